@@ -1,0 +1,92 @@
+"""An aligned table of mentions in their context, to read in a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from spacy.tokens import Doc
+
+from ..docs import PERSON, Mention, speaker_of, time_of
+from . import Results
+from .answers import Answer, answers, clock
+
+_CONTEXT_WIDTH = 22
+_MENTION_WIDTH = 24
+_SPEAKER_WIDTH = 18
+_HEADER = ("turn", "time", "speaker", "", "mention", "score", "who")
+_IS_RIGHT_ALIGNED = (True, True, False, True, False, True, False)
+# The words before a mention run straight into it.
+_GAPS = ("  ", "  ", "  ", "", "  ", "  ", "")
+# Escape sequences would drive the terminal, and direction marks would reorder the row.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+def chunks(results: Results) -> Iterator[str]:
+    for number, (source, doc) in enumerate(results):
+        yield "\n" * (number > 0) + f"{_printable(source)}\n{_table(doc)}"
+
+
+def _table(doc: Doc) -> str:
+    text = doc.text
+    body = [_cells(text, answer) for answer in answers(doc)]
+    if not body:
+        return "Nobody is mentioned.\n"
+    columns = []
+    layout = zip(_HEADER, zip(*body, strict=True), _IS_RIGHT_ALIGNED, _GAPS, strict=True)
+    for heading, cells, is_right, gap in layout:
+        if any(cells):
+            width = max(map(_width, (heading, *cells)))
+            columns.append([_pad(cell, width, is_right) + gap for cell in (heading, *cells)])
+    return "".join("".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
+def _cells(text: str, answer: Answer) -> tuple[str, ...]:
+    mention, span, turn = answer
+    reach = 4 * _CONTEXT_WIDTH
+    before = _printable(text[max(span.start_char - reach, turn.start_char) : span.start_char])
+    after = _printable(text[span.end_char : min(span.end_char + reach, turn.end_char)])
+    marked = f"[{_clip(_printable(span.text), _MENTION_WIDTH)}]"
+    speaker = (speaker_of(span) or turn.label_) if mention.turn is not None else ""
+    return (
+        "" if mention.turn is None else str(mention.turn),
+        clock(time_of(span)),
+        _clip(_printable(speaker), _SPEAKER_WIDTH),
+        _clip(before[::-1], _CONTEXT_WIDTH)[::-1],
+        _clip(marked + after, _MENTION_WIDTH + 4),
+        "" if mention.score is None else f"{mention.score:.2f}",
+        _printable(_who(mention)),
+    )
+
+
+def _who(mention: Mention) -> str:
+    if mention.character:
+        return mention.character
+    kind = "unnamed" if mention.kind == PERSON else mention.kind.lower()
+    number = "" if mention.cluster is None else f" #{mention.cluster}"
+    return f"({kind}{number}) {', '.join(mention.characters)}"
+
+
+def _printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", re.sub(r"\s+", " ", text))
+
+
+def _width(text: str) -> int:
+    """How many terminal cells a text fills."""
+    if text.isascii():
+        return len(text)
+    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
+
+
+def _clip(text: str, width: int) -> str:
+    if _width(text) <= width:
+        return text
+    text = text[: width - 1]
+    while _width(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def _pad(text: str, width: int, is_right: bool) -> str:
+    padding = " " * (width - _width(text))
+    return padding + text if is_right else text + padding
