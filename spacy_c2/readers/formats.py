@@ -1,20 +1,82 @@
-"""Telling a file's format, and reading it."""
+"""The formats by name, and the reading of a file."""
 
-import warnings
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from ..errors import C2Warning
-from ..turns import Turn, find_turns
-from .source import decode, name_of, naming, read_bytes
+from ..errors import C2Error
+from ..turns import Turn
+from .archives import archive_text, is_archive
+from .assemblyai import read_assemblyai
+from .aws import read_aws
+from .deepgram import read_deepgram
+from .detect import detect_format
+from .json_records import read_json, read_json_records
+from .json_values import parse_json
+from .otter import read_otter
+from .play import read_play
+from .screenplay import read_screenplay
+from .source import MAX_TEXT, check_size, decode, naming, read_bytes, warn
+from .subtitles import read_subtitles
+from .table import read_table
+from .text import read_text
+from .whatsapp import read_whatsapp
+from .whisper import read_whisper
 
-FORMATS = ("text",)
+_TEXT_READERS: dict[str, Callable[[str], list[Turn]]] = {
+    "text": read_text,
+    "otter": read_otter,
+    "vtt": read_subtitles,
+    "srt": read_subtitles,
+    "whatsapp": read_whatsapp,
+    "csv": read_table,
+    "tsv": read_table,
+    "fountain": read_screenplay,
+    "screenplay": read_screenplay,
+    "play": read_play,
+}
+_JSON_READERS: dict[str, Callable[[Any], list[Turn]]] = {
+    "json": read_json,
+    "jsonl": read_json_records,
+    "convokit": read_json_records,
+    "whisper": read_whisper,
+    "whisperx": read_whisper,
+    "aws": read_aws,
+    "deepgram": read_deepgram,
+    "assemblyai": read_assemblyai,
+}
+FORMATS = ("docx", *_TEXT_READERS, *_JSON_READERS)
 
 
 def read(path: str | Path, *, input_format: str | None = None) -> list[Turn]:
-    """The turns of a transcript. "-" is standard input."""
+    """The turns of a transcript. "-" is standard input.
+
+    The format is told from the content, unless `input_format` names one of `FORMATS`.
+    """
     with naming(path):
-        text = decode(read_bytes(path))
-    turns = [Turn(turn.speakers, text[turn.start : turn.end]) for turn in find_turns(text)]
-    if not any(turn.speakers for turn in turns):
-        warnings.warn(f"{name_of(path)} names no speakers.", C2Warning, stacklevel=2)
+        if input_format is not None and input_format not in FORMATS:
+            raise C2Error(f"There is no format {input_format!r}. Use one of {', '.join(FORMATS)}.")
+        data = read_bytes(path)
+        text = archive_text(data) if is_archive(data) or input_format == "docx" else decode(data)
+        # A Word document is only a wrapper, round text in any layout.
+        if input_format in (None, "docx"):
+            input_format = detect_format(text, Path(path).suffix.lower())
+        turns = _read_as(text, str(input_format))
+        if not turns:
+            raise C2Error(
+                f"Read as {input_format}, the file has no speech. "
+                "Check the export, or name its format with --input-format."
+            )
+        if not any(turn.speakers for turn in turns):
+            warn(
+                'The file names no speakers, so "I" and "you" get no name. '
+                "Export it with speaker labels to have them."
+            )
     return turns
+
+
+def _read_as(text: str, name: str) -> list[Turn]:
+    if name in _JSON_READERS:
+        return _JSON_READERS[name](parse_json(text))
+    check_size(len(text), MAX_TEXT, "The text")
+    return _TEXT_READERS[name](text)

@@ -3,15 +3,18 @@
 import codecs
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
-from ..errors import C2Error
+from ..errors import C2Error, C2Warning
 
 MEGABYTE = 2**20
-# A day of speech is 2 MB of text, and 150 MB of the most wordy recogniser's JSON.
-MAX_BYTES = 512 * MEGABYTE
+# A day of speech is 2 MB of text, but 120 MB of a recogniser's word-by-word JSON.
+MAX_BYTES = 256 * MEGABYTE
+MAX_TEXT = 32 * MEGABYTE
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -23,20 +26,26 @@ _MARKS = (
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1f]")
 _LINE_END = re.compile("\r\r?\n|[\r\x0b\x0c]")
+_ODD_SPACE = re.compile("[\u00a0\u202f]")
 _SAMPLE = 8192
+_file_name = ContextVar("file_name", default="")
 
 
 @contextmanager
 def naming(path: str | Path) -> Iterator[None]:
-    """Put the file's name before the message of any error, and keep that to one line."""
+    """Put the file's name before every error and warning, and keep an error to one line."""
+    name = "Standard input" if str(path) == "-" else str(path)
+    token = _file_name.set(name)
     try:
         yield
     except C2Error as error:
-        raise C2Error(" ".join(f"{name_of(path)}: {error}".splitlines())) from None
+        raise C2Error(" ".join(f"{name}: {error}".splitlines())) from None
+    finally:
+        _file_name.reset(token)
 
 
-def name_of(path: str | Path) -> str:
-    return "Standard input" if str(path) == "-" else str(path)
+def warn(message: str) -> None:
+    warnings.warn(f"{_file_name.get()}: {message}", C2Warning, stacklevel=2)
 
 
 def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
@@ -76,7 +85,7 @@ def decode(data: bytes) -> str:
         raise C2Error(
             "The file is binary, not text. Export it as text, or transcribe a recording first."
         )
-    text = _LINE_END.sub("\n", _INVISIBLE.sub("", text))
+    text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", _INVISIBLE.sub("", text)))
     if not text.strip():
         raise C2Error("The file is empty. Check the export.")
     return text

@@ -1,0 +1,83 @@
+"""A name and a time on one line, and the words below: Otter, newer Teams, Zoom's saved captions."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from ..turns import Turn, is_placeholder, looks_like_speaker
+from .furniture import front_matter, is_direction, is_heading, plain_lines
+from .pieces import Piece, ends_sentence, join, one_line
+from .times import CLOCK, seconds, without_stamps
+
+_NAME = r"(?P<name>[^\s:](?:[^:]{0,78}?[^\s:])?)"
+_TIME = rf"[\[(]?(?P<time>{CLOCK})[\])]?"
+_STAMP = re.compile(_TIME)
+# Each layout, and whether it is plain enough that a line of speech could have it by chance.
+_LAYOUTS = (
+    (re.compile(rf"\[{_NAME}\] {_TIME}"), False),
+    (re.compile(rf"{_NAME}(?:\t| {{2}})\s{{0,20}}{_TIME}"), False),
+    (re.compile(rf"{_NAME}(?: [-–|•·]|:)? {_TIME}"), True),
+    (re.compile(rf"@?{_TIME}(?: [-–|•·])?\s{{1,4}}{_NAME}"), True),
+    (re.compile(rf"{_NAME}\n{_TIME}"), True),
+    (re.compile(rf"{_TIME}\n{_NAME}"), True),
+)
+_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d/\d")
+
+
+class _Heading(NamedTuple):
+    name: str
+    time: float | None
+    height: int
+
+
+def read_otter(text: str) -> list[Turn]:
+    lines = [line for line in plain_lines(text) if line]
+    headings = _find_headings(lines)
+    first = min(headings, default=len(lines))
+    front = front_matter(lines[:first], {heading.name for heading in headings.values()})
+    pieces = [Piece((), line) for place, line in enumerate(lines[:first]) if place not in front]
+    speakers: tuple[str, ...] = ()
+    time, opens, words_start = None, False, first
+    for place, line in enumerate(lines[first:], start=first):
+        if heading := headings.get(place):
+            speakers, time, opens = (heading.name,), heading.time, is_placeholder(heading.name)
+            words_start = place + heading.height
+        elif place < words_start:
+            continue
+        elif stamp := _STAMP.fullmatch(line):
+            time = seconds(stamp["time"])
+        elif not is_heading(line) and not is_direction(line):
+            pieces.append(Piece(speakers, one_line(without_stamps(line)), time, opens))
+            time, opens = None, False
+    return join(pieces)
+
+
+def count_headings(lines: list[str]) -> int:
+    return len(_find_headings([line for line in lines if line]))
+
+
+def _find_headings(lines: list[str]) -> dict[int, _Heading]:
+    """The headings of the layout that fits most lines, by their place."""
+    return max((_headings(lines, *layout) for layout in _LAYOUTS), key=len)
+
+
+def _headings(lines: list[str], layout: re.Pattern[str], is_plain: bool) -> dict[int, _Heading]:
+    height = 1 + (r"\n" in layout.pattern)
+    found = {}
+    for place in range(len(lines)):
+        match = layout.fullmatch("\n".join(lines[place : place + height]).lstrip("# "))
+        if match and "\n" not in match["name"] and not _STAMP.fullmatch(match["name"]):
+            found[place] = _Heading(match["name"], seconds(match["time"]), height)
+    uses = Counter(heading.name for heading in found.values())
+
+    def is_name(name: str) -> bool:
+        if _DATE.search(name) and uses[name] == 1:
+            return False
+        if not is_plain:
+            return True
+        is_capitalised = not name.islower() and looks_like_speaker(name)
+        is_sentence = ends_sentence(name) and not re.search(r" [A-Z][a-z]?\.$", name)
+        return not is_sentence and (is_capitalised or (uses[name] > 1 and len(name.split()) <= 4))
+
+    last = len(lines) - height * is_plain
+    return {place: h for place, h in found.items() if is_name(h.name) and place < last}

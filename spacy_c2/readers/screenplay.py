@@ -1,0 +1,173 @@
+"""Fountain, and screenplays laid out with indents."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median_low
+
+from ..cast import name_key
+from ..turns import Turn, is_placeholder, split_joint
+from .pieces import Piece, join, one_line
+
+SCENE_HEADING = re.compile(r"(?:\d{1,4}[A-Z]?\.?\s{1,20})?(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]")
+
+_SIGNS = re.compile(
+    r"^[ \t]{0,80}(?:\d{1,4}[A-Z]?\.?[ \t]{1,20})?(?i:(?:INT|EXT|I/E)[./]|FADE IN|CUT TO:)"
+    r"|\((?:CONT['’]D|V\.O\.|O\.S\.)\)$|^(?:Credit|Draft date):|^[ \t]{15,80}[A-Z][A-Z .]{1,30}$",
+    re.MULTILINE,
+)
+_TITLE_PAGE = re.compile(r"\A\s*(?i:title|credit|authors?|source|draft date):.*\n(?:.+\n)*")
+_NOTE = re.compile(r"\[\[[^\[\]]*\]\]")
+_PAGE_MARK = re.compile(r"\(MORE\)|(?:\d{1,4} {1,40})?\(?CONTINUED\)?:?[\s\d()]{0,80}|={3,}")
+_PAGE_NUMBER = re.compile(r" {40,200}\d{1,3}[A-Z]?\.? {0,80}")
+_CUE = re.compile(r"(@?)([^()^]{1,60}?)(?: {0,3}\([^()]{0,60}\)){0,4} {0,3}\^?:?")
+_NOT_A_NAME = re.compile(
+    r"^[.!>#=~\[]|[!:,;-]$|\w\?| [-–—]{1,2} |\bTO$|^(?:FADE|CUT|DISSOLVE|SMASH|ANGLE|CLOSE|INSERT"
+    r"|INTERCUT|MONTAGE|FLASHBACK|BACK TO|SUPER|TITLE|LATER|MOMENTS|CONTINUOUS|ACT|SCENE|END"
+    r"|THE END|SERIES OF)\b"
+)
+_PARENTHETICAL = re.compile(r"^\([^()]*\)|\([^()\n]*\)$", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![\w\\])[*_]{1,4}(?=[^\s*_])|(?<=[^\s\\*_])[*_]{1,4}(?![\w*])|^~", re.M)
+
+
+def has_screenplay_signs(text: str) -> bool:
+    return _SIGNS.search(text) is not None
+
+
+def read_screenplay(text: str) -> list[Turn]:
+    return join(screenplay_pieces(text))
+
+
+def screenplay_pieces(text: str) -> Iterator[Piece]:
+    """Each speech. Action, headings and transitions are left out."""
+    lines = _script_lines(text)
+    cues = _cues(lines)
+    margin = _margin(lines, cues)
+    opens = True
+    for place, line in enumerate(lines):
+        if place not in cues:
+            heading = line.strip().upper()
+            opens = opens or bool(SCENE_HEADING.match(heading) or re.match(r"\.\w", heading))
+            continue
+        speech = "\n".join(_speech(lines, place + 1, cues, margin))
+        words = _PARENTHETICAL.sub("", _EMPHASIS.sub("", speech)).replace("\\*", "*")
+        speakers = joint_names(cues[place])
+        yield Piece(speakers, one_line(words), None, opens or is_placeholder(cues[place]))
+        opens = False
+
+
+def joint_names(label: str) -> tuple[str, ...]:
+    """The speakers of "ANA AND RAJ" or "ANA/RAJ"."""
+    return split_joint(label.replace(" AND ", " & ").replace("/", " & "))
+
+
+def _script_lines(text: str) -> list[str]:
+    text = _NOTE.sub("", _without_boneyard(_TITLE_PAGE.sub("", text)))
+    lines = (line.expandtabs(8) for line in text.split("\n"))
+    return [
+        line
+        for line in lines
+        if not _PAGE_MARK.fullmatch(line.strip()) and not _PAGE_NUMBER.fullmatch(line)
+    ]
+
+
+def _without_boneyard(text: str) -> str:
+    kept = []
+    start = 0
+    while (opening := text.find("/*", start)) >= 0 and (closing := text.find("*/", opening)) >= 0:
+        kept.append(text[start:opening])
+        start = closing + 2
+    return "".join([*kept, text[start:]])
+
+
+def _cues(lines: list[str]) -> dict[int, str]:
+    """The names that stand above speeches, by their place."""
+    filled = [place for place, line in enumerate(lines) if line.strip()]
+    below = dict(zip(filled, filled[1:], strict=False))
+    names = {place: name for place in below if (name := _name(lines[place].strip()))}
+    capitals = {p for p, name in names.items() if _in_capitals(name) or "@" in lines[p]}
+    known = {name_key(names[place]) for place in capitals}
+    cues = {}
+    for place, name in names.items():
+        starts_block = place == 0 or not lines[place - 1].strip()
+        is_above_words = starts_block and below[place] == place + 1
+        is_set_in = _indent(lines[place]) >= _indent(lines[below[place]]) + 4 >= 8
+        is_name = place in capitals or (name_key(name) in known and not name.islower())
+        if is_name and (is_above_words or is_set_in):
+            cues[place] = name
+    return _in_line_with_the_rest(cues, lines)
+
+
+def _in_line_with_the_rest(cues: dict[int, str], lines: list[str]) -> dict[int, str]:
+    """Where names are indented, capitals at the margin are shots, and centred ones are titles."""
+    if not cues or median_low(_indent(lines[p]) for p in cues) < _left_edge(lines) + 10:
+        return cues
+    uses = Counter(cues.values())
+    edge = _left_edge(lines)
+    cues = {place: name for place, name in cues.items() if _indent(lines[place]) > edge + 2}
+    first = next((p for p, line in enumerate(lines) if SCENE_HEADING.match(line.strip())), 0)
+    usual = median_low(_indent(lines[place]) for place in cues)
+    return {
+        place: name
+        for place, name in cues.items()
+        if place > first or uses[name] > 1 or _indent(lines[place]) == usual
+    }
+
+
+def _name(line: str) -> str | None:
+    match = _CUE.fullmatch(line if line.startswith("@") else line.strip("*_"))
+    if not match or not (name := match[2].strip()):
+        return None
+    if match[1]:
+        return name
+    is_other = SCENE_HEADING.match(name.upper()) or _NOT_A_NAME.search(name)
+    is_sentence = name.endswith(".") and len(re.split(r"[ .]", name[:-1])[-1]) > 2
+    return None if is_other or is_sentence or len(name.split()) > 5 else name
+
+
+def _in_capitals(name: str) -> bool:
+    return re.sub(r"\b(?:Ma?c|De|Di|La|Le)(?=[A-Z])| and ", "", name).isupper()
+
+
+def _margin(lines: list[str], cues: dict[int, str]) -> int | None:
+    """The indent of the action, in a script whose speeches are all set further in."""
+    edge = _left_edge(lines)
+    indents = [_indent(lines[place]) for place in cues]
+    spoken = [_indent(lines[place + 1] or lines[min(place + 2, len(lines) - 1)]) for place in cues]
+    is_indented = cues and median_low(indents) >= edge + 10 and median_low(spoken) > edge + 2
+    return edge if is_indented else None
+
+
+def _speech(
+    lines: list[str], start: int, cues: dict[int, str], margin: int | None
+) -> Iterator[str]:
+    indent = None
+    after_gap = False
+    for place in range(start, len(lines)):
+        line = lines[place]
+        if place in cues:
+            return
+        if not line.strip():
+            # In Fountain, two spaces are an empty line within a speech.
+            after_gap = after_gap or line != "  " or margin is not None
+            continue
+        if indent is not None:
+            is_action = margin is not None and _indent(line) <= margin + 2 < indent
+            goes_on = margin is not None and _indent(line) == indent and not line.isupper()
+            if is_action or (after_gap and not goes_on):
+                return
+        if not line.lstrip().startswith("(") or ")" in line.rstrip()[:-1]:
+            indent = _indent(line)
+        after_gap = False
+        yield line.strip()
+
+
+def _left_edge(lines: list[str]) -> int:
+    """The indent of the action. Scene numbers stand further left."""
+    filled = (line for line in lines if line.strip() and not line.lstrip()[0].isdigit())
+    indents = sorted(map(_indent, filled))
+    return indents[len(indents) // 50] if indents else 0
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

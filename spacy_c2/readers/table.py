@@ -1,0 +1,67 @@
+"""CSV, TSV and Markdown tables."""
+
+import re
+from collections.abc import Iterator
+
+from ..errors import C2Error
+from ..turns import Turn
+from .delimited import Header, find_header, read_rows
+from .furniture import label_of
+from .records import choose_columns, read_records, roles_of
+from .source import warn
+
+
+def is_table(text: str) -> bool:
+    header = find_header(text, _is_header)
+    if header is None:
+        return False
+    # A line of speech can name the columns too, but the lines below it are then no rows.
+    below = [line for line in text[:50_000].split("\n")[header.line :] if line.strip()][:20]
+    rows = sum(header.separator in line and not _is_speech(line, header) for line in below)
+    return not _is_speech(header.separator.join(header.cells), header) and rows * 4 >= len(below)
+
+
+def read_table(text: str) -> list[Turn]:
+    header = find_header(text, _is_header) or find_header(text, lambda k: "text" in roles_of(k))
+    if header is None:
+        first = text.lstrip().partition("\n")[0][:60]
+        raise C2Error(
+            f"No header names a column of words; the first row is {first!r}. "
+            'Add a header with "speaker" and "text", or pass --input-format text.'
+        )
+    columns = choose_columns(header.cells)
+    records = list(_records(text, header, header.cells.index(columns["text"])))
+    return read_records(records, per_second=1000 if _in_milliseconds(records) else 1)
+
+
+def _in_milliseconds(records: list[dict[str, str]]) -> bool:
+    """Whisper's TSV does not state its unit, but few cues last a hundred seconds."""
+    spans = [(record.get("start", ""), record.get("end", "")) for record in records]
+    if not all(start.isdecimal() and end.isdecimal() for start, end in spans):
+        return False
+    return sum(float(end) - float(start) for start, end in spans) > 100 * len(spans)
+
+
+def _is_header(keys: list[str]) -> bool:
+    roles = roles_of(keys)
+    return "text" in roles and len(roles) > 1
+
+
+def _is_speech(line: str, header: Header) -> bool:
+    return label_of(line.split(header.separator)[0]) is not None
+
+
+def _records(text: str, header: Header, text_place: int) -> Iterator[dict[str, str]]:
+    short = []
+    for number, cells in read_rows(text, header.separator, after=header.line):
+        if any(cells[len(header.cells) :]):
+            raise C2Error(
+                f"Line {number} has {len(cells)} cells and the header has {len(header.cells)}. "
+                f"Put quotation marks round a cell that holds {header.separator!r}."
+            )
+        if len(cells) <= text_place:
+            short.append(number)
+        elif cells != header.cells and not re.fullmatch("[-:]{3,}", "".join(cells)):
+            yield dict(zip(header.cells, cells, strict=False))
+    if short:
+        warn(f"{len(short)} row(s), from line {short[0]}, end before the words and are left out.")

@@ -1,0 +1,56 @@
+"""WhatsApp's exported chats, from Android and iOS, with the dates of any locale."""
+
+import re
+
+from ..turns import Turn
+from .furniture import label_of
+from .pieces import Piece, join
+from .times import DATE_TIME, since_first
+
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_MESSAGE = re.compile(rf"\[?(?P<stamp>{DATE_TIME})(?:\](?: [-–])?| [-–]|:) ")
+_SENDER = re.compile(r"(?:~ ?)?([^:\n]{1,80}):(?:\s|$)")
+# A notice has no sender, but the name of a group in it can hold a colon.
+_NOTICE = re.compile(r" (?:changed (?:the|this|their)|created (?:the )?group)\b| [\"“][^\"”]*$")
+_NOT_WORDS = re.compile(
+    r"<[^<>\n]{1,30}: [^<>\n]{1,200}\.\w{2,5}>|^<\w{1,20}(?: \w{1,20}){1,3}>$"
+    r"|<This message was edited>|^\S{1,200}\.\w{2,5} \([^\W\d]{3,12} [^\W\d]{3,12}\)$"
+    r"|^(?:image|video|audio|sticker|GIF|document|Contact card) omitted$|^null$"
+    r"|^(?:This message was deleted|You deleted this message|Missed (?:voice|video) call)\.?$"
+    r"|^Messages (?:and calls|to this \w{4,5}) are [^\n]{0,30}end-to-end encrypt.*",
+    re.MULTILINE,
+)
+
+
+def is_whatsapp(text: str) -> bool:
+    lines = _DIRECTION_MARKS.sub("", text[:50_000]).lstrip().split("\n")
+    starts = [_MESSAGE.match(line.lstrip()) for line in lines]
+    sent = sum(bool(start and _SENDER.match(start.string, start.end())) for start in starts)
+    # A meeting's title can look like one message.
+    is_alone = sent == 1 and not any(map(label_of, lines))
+    return any(starts[:5]) and (sent > 1 or is_alone)
+
+
+def read_whatsapp(text: str) -> list[Turn]:
+    stamps: list[str] = []
+    messages: list[list[str]] = []
+    for line in text.split("\n"):
+        plain = _DIRECTION_MARKS.sub("", line).strip()
+        if start := _MESSAGE.match(plain):
+            stamps.append(start["stamp"])
+            # iOS marks what the app wrote, in any language, with U+200E after the sender.
+            is_from_app = line.partition("] ")[2].partition(": ")[2].startswith("\u200e")
+            messages.append(["" if is_from_app and "POLL" not in line else plain[start.end() :]])
+        elif messages:
+            messages[-1].append(plain)
+    pieces = map(_piece, messages, since_first(stamps))
+    # Messages often lack a full stop, so a line end keeps them apart.
+    return join(pieces, separator="\n")
+
+
+def _piece(lines: list[str], time: float | None) -> Piece:
+    message = "\n".join(lines)
+    sender = _SENDER.match(message)
+    if sender is None or _NOTICE.search(sender[1]):
+        return Piece((), "")
+    return Piece((sender[1].strip(),), _NOT_WORDS.sub("", message[sender.end() :]), time)

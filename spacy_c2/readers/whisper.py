@@ -1,0 +1,43 @@
+"""JSON from Whisper, WhisperX, whisper.cpp and OpenAI's transcription service."""
+
+from typing import Any
+
+from ..turns import Turn
+from .json_values import dig, objects
+from .records import read_records
+
+
+def is_whisper(value: Any) -> bool:
+    has_segments = any(isinstance(dig(value, key), list) for key in ("segments", "word_segments"))
+    return has_segments or dig(value, "transcription", 0, "offsets") is not None
+
+
+def read_whisper(value: Any) -> list[Turn]:
+    if isinstance(parts := dig(value, "transcription"), list):
+        segments = objects(parts, '"transcription"')
+        return read_records([s | {"start": dig(s, "offsets", "from")} for s in segments], 1000)
+    segments = objects(value if isinstance(value, list) else dig(value, "segments"), '"segments"')
+    records = [record for segment in segments for record in _segment_or_its_words(segment)]
+    words = objects(dig(value, "word_segments") or dig(value, "words"), '"words"')
+    if not records or (_has_speakers(words) and not _has_speakers(records)):
+        records = words
+    return read_records(records or [{"text": dig(value, "text")}])
+
+
+def _segment_or_its_words(segment: dict[str, Any]) -> list[dict[str, Any]]:
+    """WhisperX's speaker of a whole segment is steadier than those of its words, so it wins."""
+    words = objects(segment.get("words"), 'the "words" of a segment')
+    is_whole = "text" in segment and (_has_speakers([segment]) or not _has_speakers(words))
+    if is_whole or not words:
+        return [segment]
+    speaker = next((w["speaker"] for w in [segment, *words] if _has_speakers([w])), None)
+    records = []
+    for word in words:
+        speaker = word.get("speaker", speaker)
+        text = word.get("word", word.get("text"))
+        records.append({"speaker": speaker, "text": text, "start": word.get("start")})
+    return records
+
+
+def _has_speakers(records: list[dict[str, Any]]) -> bool:
+    return any(record.get("speaker") is not None for record in records)
