@@ -5,19 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from ..cast import Member, name_key, parse_cast
+from ..cast import parse_cast
 from ..errors import C2Error
 from ..turns import is_anonymous
+from .cast_entries import Entry, checked, merged
 from .delimited import Header, column_key, find_header, read_rows
 from .json_values import parse_json
 from .source import MEGABYTE, decode, naming, read_bytes
-
-Entry = dict[str, Any]
+from .yaml_values import parse_yaml
 
 MAX_CAST_BYTES = 8 * MEGABYTE
-_MAX_DEPTH = 20
 _SIDECARS = (".cast.yml", ".cast.yaml", ".cast.json")
 _WRAPPERS = ("cast", "characters", "people", "speakers", "members")
 _COLUMNS = {
@@ -26,7 +23,7 @@ _COLUMNS = {
     "aliases": r"(?:alias|aliases|nicknames?|aka|labels?|speaker|speakerlabel)\d*",
     "pronouns": "pronouns?",
 }
-_LOOKS_LIKE_YAML = re.compile(r"^(?:- |[^,;\t\n:#]+:(?: |$))", re.MULTILINE)
+_LOOKS_LIKE_YAML = re.compile(r"^- |^[^#\n]+:(?:\n +\S| \[)", re.MULTILINE)
 
 
 def read_cast(path: str | Path) -> list[Entry]:
@@ -36,7 +33,7 @@ def read_cast(path: str | Path) -> list[Entry]:
         entries = _parse(text, Path(path).suffix.lower())
         if not entries:
             raise C2Error("The cast has no names. List one name a line.")
-        return _checked(entries)
+        return checked(entries)
 
 
 def is_cast_file(path: str | Path) -> bool:
@@ -57,7 +54,7 @@ def cast_for(transcript_path: str | Path, shared: list[Entry]) -> list[Entry]:
         raise C2Error(f"{path}: {found[0].name} and {found[1].name} are both its cast. Keep one.")
     own = read_cast(found[0])
     with naming(found[0]):
-        return _checked(_merged(_checked(shared), own))
+        return checked(merged(checked(shared), own))
 
 
 def check_shared_cast(shared: list[Entry], n_files: int) -> None:
@@ -74,56 +71,26 @@ def check_shared_cast(shared: list[Entry], n_files: int) -> None:
 
 
 def _parse(text: str, suffix: str) -> Any:
-    if suffix == ".json" or (suffix not in (".yml", ".yaml") and text.lstrip()[0] in "[{"):
+    is_yaml, is_bracketed = suffix in (".yml", ".yaml"), text.lstrip()[0] in "[{"
+    if suffix == ".json" or (is_bracketed and not is_yaml):
         return _from_value(parse_json(text))
-    if suffix not in (".yml", ".yaml") and (header := find_header(text, _is_header)):
+    if not is_yaml and (header := find_header(text, _is_header)):
         return _from_table(text, header)
-    if suffix not in (".csv", ".tsv") and _LOOKS_LIKE_YAML.search(text):
-        return _from_value(_parse_yaml(text))
-    if text.lstrip()[0] in "[{":
-        return _from_value(_parse_yaml(text))
+    if is_bracketed or _LOOKS_LIKE_YAML.search(text) or (is_yaml and ":" in text):
+        return _from_value(parse_yaml(text))
+    return _from_lines(text)
+
+
+def _from_lines(text: str) -> list[Entry]:
+    """One person a line: a name, then any aliases after a colon or a comma."""
     separator = next((sign for sign in "\t;|" if sign in text), ",")
-    rows = ([cell for cell in cells if cell] for _, cells in read_rows(text, separator))
-    return [_person(row[0], ",".join(row[1:])) for row in rows if not row[0].startswith("#")]
-
-
-def _parse_yaml(text: str) -> Any:
-    try:
-        _check_yaml_is_small(yaml.parse(text, Loader=yaml.BaseLoader))
-        # This loader leaves every value as text, so that No and 007 stay names.
-        return yaml.load(text, Loader=_TextLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
-        problem = getattr(error, "problem", None) or "it has a forbidden character"
-        raise C2Error(f"The YAML is broken{place}: {problem}. Correct it.") from None
-
-
-class _TextLoader(yaml.BaseLoader):
-    def construct_scalar(self, node: Any) -> Any:
-        is_null = node.style is None and node.value in ("", "~", "null")
-        return None if is_null else node.value
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        mapping = super().construct_mapping(node, deep)
-        if len(mapping) < len(node.value):
-            raise C2Error(
-                f"A key comes twice in the block at line {node.start_mark.line + 1}. Keep one."
-            )
-        return mapping
-
-
-def _check_yaml_is_small(events: Iterable[Any]) -> None:
-    """A few lines of references or of nesting can stand for more than memory holds."""
-    depth = 0
-    for event in events:
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
-            raise C2Error(
-                f"Line {event.start_mark.line + 1} has a YAML reference or deep nesting. "
-                "Write the cast as a plain list."
-            )
+    pairs = []
+    for _, cells in read_rows(text, separator):
+        first, *rest = filter(None, cells)
+        name, _, alias = first.partition(":")
+        if not name.startswith("#"):
+            pairs.append((name.strip(), ",".join(filter(None, [alias.strip(), *rest]))))
+    return _from_pairs(pairs)
 
 
 def _from_value(value: Any) -> Any:
@@ -131,11 +98,21 @@ def _from_value(value: Any) -> Any:
         wrapped = [value[key] for key in _WRAPPERS if isinstance(value.get(key), list | dict)]
         value = wrapped[0] if wrapped else value
     if isinstance(value, dict):
-        return [value] if "name" in value else _from_pairs(value.items())
+        return [_with_alias_list(value)] if "name" in value else _from_pairs(value.items())
     if not isinstance(value, list):
         return value
     pairs = [next(iter(item.items())) for item in value if _is_pair(item)]
-    return [item for item in value if not _is_pair(item)] + _from_pairs(pairs)
+    return [_with_alias_list(item) for item in value if not _is_pair(item)] + _from_pairs(pairs)
+
+
+def _with_alias_list(entry: Any) -> Any:
+    if isinstance(entry, dict) and isinstance(entry.get("aliases"), str):
+        return entry | {"aliases": _split(entry["aliases"])}
+    return entry
+
+
+def _split(aliases: str) -> list[str]:
+    return [alias.strip() for alias in re.split("[,;|]", aliases) if alias.strip()]
 
 
 def _is_pair(item: Any) -> bool:
@@ -145,26 +122,20 @@ def _is_pair(item: Any) -> bool:
 def _from_pairs(pairs: Iterable[tuple[str, Any]]) -> list[Entry]:
     """Entries from `Ana: [Annie]`, `Ana: {pronouns: she}` and `SPEAKER_00: Ana`."""
     entries = []
-    labelled = []
+    labels = []
     for key, value in pairs:
-        if isinstance(value, dict) and "name" in value and is_anonymous(key or ""):
-            labelled += _merged(_checked([value]), [_person(value["name"], key)])
+        value = _with_alias_list(value)
+        is_label = is_anonymous(key or "")
+        if isinstance(value, dict) and "name" in value and is_label:
+            (entry,) = checked([value])
+            labels.append(entry | {"aliases": [*entry.get("aliases", ()), key]})
         elif isinstance(value, dict):
             entries.append({"id" if "name" in value else "name": key} | value)
-        elif isinstance(value, str) and is_anonymous(key or ""):
-            labelled.append(_person(key, value))
+        elif isinstance(value, str) and is_label and (names := _split(value)):
+            labels.append({"name": names[0], "aliases": [key, *names[1:]]})
         else:
-            entries.append(_person(key, value))
-    return _merged(_checked(entries), _checked_each(labelled))
-
-
-def _person(name: str, aliases: Any) -> Entry:
-    if isinstance(aliases, str):
-        aliases = [alias.strip() for alias in re.split("[,;|]", aliases) if alias.strip()]
-        # People write the label first as often as the name.
-        if aliases and is_anonymous(name or "") and not is_anonymous(aliases[0]):
-            name, aliases = aliases[0], [name, *aliases[1:]]
-    return {"name": name, "aliases": aliases}
+            entries.append(_with_alias_list({"name": key, "aliases": value}))
+    return merged(checked(entries), labels)
 
 
 def _is_header(keys: list[str]) -> bool:
@@ -188,52 +159,5 @@ def _from_table(text: str, header: Header) -> list[Entry]:
         if "name" not in entry:
             raise C2Error(f"Line {number} has no name. Fill it in, or delete the row.")
         aliases = ",".join(cell for field, cell in row if field == "aliases")
-        entries.append(entry | _person(entry["name"], aliases))
+        entries.append(entry | {"aliases": _split(aliases)})
     return entries
-
-
-def _merged(cast: list[Entry], extra: list[Entry]) -> list[Entry]:
-    """An extra entry whose id or name is already known adds to that member."""
-    merged = list(cast)
-    places = {key: place for place, entry in enumerate(cast) for key in _keys(entry)}
-    for entry in extra:
-        place = places.get(name_key(entry.get("id", entry["name"])))
-        if place is None:
-            place = places.get(name_key(entry["name"]))
-        if place is None or _ids_differ(merged[place], entry):
-            place = len(merged)
-            merged.append(entry)
-        else:
-            known = merged[place]
-            names = [*known.get("aliases", ()), entry["name"], *entry.get("aliases", ())]
-            aliases = [name for name in dict.fromkeys(names) if name != known["name"]]
-            merged[place] = known | entry | {"name": known["name"], "aliases": aliases}
-        places.update(dict.fromkeys(_keys(entry), place))
-    return merged
-
-
-def _keys(entry: Entry) -> list[str]:
-    names = (entry["name"], entry.get("id", entry["name"]), *entry.get("aliases", ()))
-    return [name_key(name) for name in names]
-
-
-def _ids_differ(one: Entry, other: Entry) -> bool:
-    return "id" in one and "id" in other and one["id"] != other["id"]
-
-
-def _checked(entries: Any) -> list[Entry]:
-    return [_entry(member) for member in parse_cast(entries)]
-
-
-def _checked_each(entries: list[Entry]) -> list[Entry]:
-    return [checked for entry in entries for checked in _checked([entry])]
-
-
-def _entry(member: Member) -> Entry:
-    fields = {
-        "name": member.name,
-        "id": member.id if member.id != member.name else None,
-        "aliases": list(member.aliases),
-        "pronouns": member.pronouns,
-    }
-    return {field: value for field, value in fields.items() if value}

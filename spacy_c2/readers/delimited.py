@@ -37,17 +37,26 @@ def find_header(text: str, is_header: Callable[[list[str]], bool]) -> Header | N
     return None
 
 
-def read_rows(text: str, separator: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
+def read_rows(text: str, separator: str, after: int = 0) -> list[tuple[int, list[str]]]:
     """Each row that is not empty, with the number of its first line."""
-    lines = islice(io.StringIO(text), after, None)
-    quoting = csv.QUOTE_NONE if _quotes_are_text(text, separator) else csv.QUOTE_MINIMAL
+    body = "".join(islice(io.StringIO(text), after, None))
     # The limit is process-wide, and its default is less than one long turn.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    padded = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', "".join(lines), flags=re.MULTILINE)
+    csv.field_size_limit(max(csv.field_size_limit(), len(body)))
+    try:
+        return list(_rows(body, separator, after, quoted=True))
+    except C2Error:
+        if separator in "\t|":
+            # Such tables often never quote, so a cell can open with speech marks.
+            return list(_rows(body, separator, after, quoted=False))
+        unpadded = re.sub(rf'" +(?={separator}|$)', '"', body, flags=re.MULTILINE)
+        return list(_rows(unpadded, separator, after, quoted=True))
+
+
+def _rows(body: str, separator: str, after: int, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
-        io.StringIO(padded),
+        io.StringIO(body),
         delimiter=separator,
-        quoting=quoting,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,
     )
@@ -62,15 +71,3 @@ def read_rows(text: str, separator: str, after: int = 0) -> Iterator[tuple[int, 
             f"The row at line {number} has an unmatched quotation mark. "
             "Close the quoted cell, and double any quotation mark inside it."
         ) from None
-
-
-def _quotes_are_text(text: str, separator: str) -> bool:
-    """Whether this is the kind of TSV that never quotes, where a cell can open with speech marks."""
-    if separator not in "\t|":
-        return False
-    try:
-        for _ in csv.reader(io.StringIO(text), delimiter=separator, strict=True):
-            pass
-    except csv.Error:
-        return True
-    return False

@@ -1,4 +1,4 @@
-"""Telling a text's format from its content. The suffix only settles what the content leaves open."""
+"""Telling a text's format from its content. The suffix only settles doubts."""
 
 import re
 from collections import Counter
@@ -41,7 +41,7 @@ def detect_format(text: str, suffix: str) -> str:
     # `Name: words` fits a play too, so a play needs acts or a wide lead.
     if in_play > 2 * max(labelled, headings) or (in_play * 2 > labelled and has_acts(text)):
         return "play"
-    return "otter" if headings > labelled else "text"
+    return "otter" if headings >= max(labelled, 1) else "text"
 
 
 def _recurring_labels(lines: list[str]) -> int:

@@ -1,8 +1,9 @@
 """What exports put round the speech: markup, titles, attendee lists and footers."""
 
 import re
+from collections import Counter
 
-from ..turns import looks_like_speaker
+from ..turns import looks_like_speaker, split_joint
 from .pieces import ends_sentence, sounds_spoken
 from .times import CLOCK
 
@@ -12,7 +13,7 @@ _IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(", re.MULTILINE)
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[^\[\]\n]*\])")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]\n]*)\]\((?:https?:|mailto:|[#/?])[^()\n]*\)")
 _BOLD = re.compile(r"(?<![\w*])(\*\*|__)([^*_\n][^*\n]{0,200}?)\1(?!\*)")
-_ITALIC_LABEL = re.compile(r"^([*_])([^*_:\n]{1,80})(?::\1|\1:)", re.MULTILINE)
+_ITALIC_LABEL = re.compile(r"^(?:[-*>] )?([*_])([^*_:\n]{1,80})(?::\1|\1:)", re.MULTILINE)
 _ESCAPE = re.compile(r"\\([\[\]()_*#+.!<>~=&|-])")
 _ANCHOR = re.compile(r"\{#[^{}\n]*\}|<!--[^<>]*-->")
 _YAML_BLOCK = re.compile(r"\A\s*---\n(?:[a-z][\w-]*:.*\n)(?:.*\n){0,60}?---\n")
@@ -22,7 +23,8 @@ _NOTICE = re.compile(
     rf"(?:meeting|transcription|recording|session|call) ended after {CLOCK}.{{0,100}}"
     r"|this (?:editable )?transcript (?:was|is) (?:computer|auto\w*|ai)[ -]generated.{0,150}"
     r"|transcri(?:bed|pt|ption) by (?:https?://)?[\w-]{1,40}\.\w{2,4}\S{0,40}"
-    r"|[^:.?!]{0,80}(?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
+    r"|[^:?!]{0,80}(?:started|stopped) transcription"
+    r"|(?-i:(?:[A-Z][\w'’,-]{1,30} ){2,5})(?:joined|left) the meeting"
     r"|end of (?:the )?(?:transcript|recording|interview)\.?",
     re.IGNORECASE,
 )
@@ -42,7 +44,9 @@ _FACT = re.compile(
 _ROLE = re.compile(
     r"(?:co-?)?host|guest|interview(?:er|ee)|moderator|chair|facilitator|author", re.I
 )
+_TITLE_WORD = re.compile(r"\b(?:episode|meeting|transcript|podcast|interview)\b", re.I)
 _MAX_TITLE_WORDS = 16
+_MAX_TITLES = 10
 
 
 def plain_lines(text: str) -> list[str]:
@@ -70,7 +74,8 @@ def is_direction(line: str) -> bool:
 def label_of(line: str) -> str | None:
     """The name that a `Name: words` line starts with."""
     match = LABELLED.match(line)
-    return match[1].strip() if match and looks_like_speaker(match[1].strip()) else None
+    names = split_joint(match[1]) if match else ()
+    return match[1].strip() if match and names and all(map(looks_like_speaker, names)) else None
 
 
 def notes_end(lines: list[str]) -> int:
@@ -86,39 +91,44 @@ def notes_end(lines: list[str]) -> int:
 def front_matter(lines: list[str], speakers: set[str]) -> set[int]:
     """The places of the titles, dates and attendee lists above the first speaker's words."""
     names = {word for speaker in speakers for word in speaker.lower().split()}
+    uses = Counter(match[1] for line in lines if (match := LABELLED.match(line)))
     places = set()
-    listed = None
+    listed = None  # How many lines the open list has, if one is open.
+    titles = 0
     in_sentence = False
     for place, line in enumerate(lines):
         match = LABELLED.match(line)
-        key, value = (match[1].strip("-• "), line[match.end() :]) if match else ("", "")
+        key, value = (match[1], line[match.end() :]) if match else ("", "")
         if not line:
             listed, in_sentence = None if listed else listed, False
         elif _LIST_HEADING.fullmatch(line):
             listed = 0
-        elif is_heading(line) or _FACT.fullmatch(key) or _introduces(key, value, names):
+        elif is_heading(line) or (uses[key] == 1 and _is_fact(key, value, names, speakers)):
             listed = None
-        elif label_of(line) and not _is_title_with_colon(key, value):
+        elif label_of(line) or uses[key] > 1:
             break
         elif listed is not None and not sounds_spoken(line):
             listed += 1
-        elif in_sentence or not _is_title(line):
+        elif in_sentence or titles == _MAX_TITLES or not _is_title(line):
             in_sentence = not ends_sentence(line)
             continue
+        else:
+            titles += 1
         places.add(place)
     return places
 
 
-def _introduces(key: str, value: str, names: set[str]) -> bool:
-    """Whether a line is "Host: Ana Silva", and not something that the host says."""
-    words = re.findall(r"\w+", value.lower())
-    is_named = bool(names.intersection(words[:2])) and not sounds_spoken(value)
-    return bool(_ROLE.fullmatch(key)) and is_named and not ends_sentence(value)
-
-
-def _is_title_with_colon(key: str, value: str) -> bool:
-    is_title = re.search(r"(?i)\b(?:episode|meeting|transcript|podcast|interview|call)\b", key)
-    return bool(is_title) and not ends_sentence(value) and not sounds_spoken(value)
+def _is_fact(key: str, value: str, names: set[str], speakers: set[str]) -> bool:
+    """Whether a `Key: value` line describes the recording, as "Date: 5 March" does."""
+    if speakers == {key}:
+        return False
+    if _FACT.fullmatch(key.strip("-•* ")):
+        return True
+    if ends_sentence(value) or sounds_spoken(value):
+        return False
+    # "Host: Ana Silva" introduces a speaker, and "Host: Welcome" is speech.
+    is_name = not names.isdisjoint(re.findall(r"\w+", value.lower())[:2])
+    return bool(_TITLE_WORD.search(key) or (is_name and _ROLE.fullmatch(key)))
 
 
 def _is_title(line: str) -> bool:

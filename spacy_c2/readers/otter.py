@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..turns import Turn, is_placeholder, looks_like_speaker
-from .furniture import front_matter, is_direction, is_heading, plain_lines
+from .furniture import front_matter, is_direction, is_heading, label_of, plain_lines
 from .pieces import Piece, ends_sentence, join, one_line
 from .times import CLOCK, seconds, without_stamps
 
@@ -53,7 +53,10 @@ def read_otter(text: str) -> list[Turn]:
 
 
 def count_headings(lines: list[str]) -> int:
-    return len(_find_headings([line for line in lines if line]))
+    """How many headings have words below them that are not `Name: words`."""
+    lines = [line for line in lines if line]
+    below = (place + heading.height for place, heading in _find_headings(lines).items())
+    return sum(place < len(lines) and not label_of(lines[place]) for place in below)
 
 
 def _find_headings(lines: list[str]) -> dict[int, _Heading]:

@@ -13,11 +13,13 @@ from .screenplay import SCENE_HEADING, joint_names
 _NUMBER = r"(?:[IVXL]{1,6}|\d{1,3}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 _ORDINAL = r"(?i:the )?(?i:first|second|third|fourth|fifth|last)"
 _ACT = re.compile(
-    rf"[#*_ ]{{0,9}}(?:(?:ACT|SCENE|Act|Scene) (?:{_NUMBER}|{_ORDINAL})(?:[*_]{{0,2}}$|[.:,]| ?[-–—(]| S|  )"
+    rf"[#*_ ]{{0,9}}(?:(?:ACT|SCENE|Act|Scene) (?:{_NUMBER}|{_ORDINAL})"
+    r"(?:[*_]{0,2}$|[.:,]| ?[-–—(]| S|  )"
     rf"|{_ORDINAL} (?i:act|scene)\W{{0,3}}$|SCENE(?:$|[.:—-])|(?:THE )?(?:PROLOGUE|EPILOGUE)\.?$)"
 )
 _CAST_LIST = re.compile(
-    r"\W{0,9}(?:dramatis person\w{1,2}|(?:the )?(?:persons|characters|cast)(?: (?:of|in|rep)[\w ]{1,25})?)\W{0,9}",
+    r"\W{0,9}(?:dramatis person\w{1,2}|(?:the )?(?:persons|characters|cast)"
+    r"(?: (?:of|in|rep)[\w ]{1,25})?)\W{0,9}",
     re.IGNORECASE,
 )
 _GUTENBERG_START = re.compile(r"^\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG.*", re.MULTILINE)
@@ -29,7 +31,8 @@ _WORD = rf"(?:{_TITLE}|[\w'’#&,-]{{1,30}})"
 _DIRECTION = r"_?(?:\[[^\[\]]{0,500}\]|\([^()]{0,500}\))_?"
 _LABEL = re.compile(
     rf"[_*]{{0,2}}(?P<name>(?>{_WORD})(?: (?>{_WORD})){{0,5}})[_*]{{0,2}}"
-    rf"(?P<direction>\s{{0,2}}{_DIRECTION})?(?P<mark>[.:](?=[_*]{{0,2}}(?:\s|$|—|--|\[))|\t|  |\n|$|(?<=[\])_]))"
+    rf"(?P<direction>\s{{0,2}}{_DIRECTION})?"
+    r"(?P<mark>[.:](?=[_*]{0,2}(?:\s|$|—|--|\[))|\t|  |\n|$|(?<=[\])_]))"
     r"(?:[_*]{1,2}(?=\s|$))?(?:—|--)?"
 )
 _NOT_NAMES = frozenset(

@@ -19,9 +19,9 @@ COLUMNS = {
     "speaker": "speakername speaker speakers speakerlabel speakerid speakertag character "
     "charactername rawcharactertext sender sendername author username user from name participant "
     "participantname person who player actor role userid",
-    "time": "start starttime startseconds startsec starts startms starttimems begin begintime onset "
-    "time timestamp timecode offset offsetms seconds timems timestampms ts datetime createdat "
-    "sentat date",
+    "time": "start starttime startseconds startsec starts startms starttimems begin begintime "
+    "onset time timestamp timecode offset offsetms seconds timems timestampms ts datetime "
+    "createdat sentat date",
     "conversation": "conversationid conversation root dialogueid sceneid scene",
 }
 _RANKS = {

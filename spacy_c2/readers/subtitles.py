@@ -120,7 +120,8 @@ def _names(lines: list[_Line]) -> list[str | None]:
         return [line.voice for line in lines]
     uses = Counter(line.label for line in lines if line.label)
     starts = [line for line in lines if line.starts_cue]
-    is_dense = sum(bool(line.label) for line in starts) * 3 >= len(starts) * 2
+    likely = sum(uses[line.label] > 1 or line.label[:1].isupper() for line in starts)
+    is_dense = likely * 3 >= len(starts) * 2
     has_speakers = len(uses) > 1 or bool(lines and lines[0].label)
 
     def is_name(line: _Line, previous: str) -> bool:

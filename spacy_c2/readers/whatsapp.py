@@ -13,7 +13,8 @@ _SENDER = re.compile(r"(?:~ ?)?([^:\n]{1,80}):(?:\s|$)")
 # A notice has no sender, but the name of a group in it can hold a colon.
 _NOTICE = re.compile(r" (?:changed (?:the|this|their)|created (?:the )?group)\b| [\"“][^\"”]*$")
 _NOT_WORDS = re.compile(
-    r"<[^<>\n]{1,30}: [^<>\n]{1,200}\.\w{2,5}>|^<\w{1,20}(?: \w{1,20}){1,3}>$"
+    r"<[^<>\n]{1,30}: [^<>\n]{1,200}\.\w{2,5}>"
+    r"|^<[\w ]{0,30}(?i:m[eéí]d[iy]|omitted|fichier)[\w ]{0,30}>$"
     r"|<This message was edited>|^\S{1,200}\.\w{2,5} \([^\W\d]{3,12} [^\W\d]{3,12}\)$"
     r"|^(?:image|video|audio|sticker|GIF|document|Contact card) omitted$|^null$"
     r"|^(?:This message was deleted|You deleted this message|Missed (?:voice|video) call)\.?$"
@@ -27,7 +28,7 @@ def is_whatsapp(text: str) -> bool:
     starts = [_MESSAGE.match(line.lstrip()) for line in lines]
     sent = sum(bool(start and _SENDER.match(start.string, start.end())) for start in starts)
     # A meeting's title can look like one message.
-    is_alone = sent == 1 and not any(map(label_of, lines))
+    is_alone = sent == 1 and sum(label_of(line) is not None for line in lines) < 2
     return any(starts[:5]) and (sent > 1 or is_alone)
 
 
