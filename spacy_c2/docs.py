@@ -9,6 +9,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from . import decode
 from .errors import C2Error, C2Warning
 from .turns import JOINT, Turn, find_turns
 
@@ -17,7 +18,7 @@ GIVEN_MENTIONS = "given_mentions"
 MENTIONS = "mentions"
 CLUSTER_PREFIX = "coref_clusters"
 
-PERSON, GROUP, GENERIC, UNKNOWN = "PERSON", "GROUP", "GENERIC", "UNKNOWN"
+PERSON, GROUP, GENERIC, UNKNOWN = decode.PERSON, decode.GROUP, decode.GENERIC, decode.UNKNOWN
 
 MAX_WORDS = 2_000_000
 
@@ -80,6 +81,13 @@ def get_turns(doc: Doc) -> list[Span]:
         return list(doc.spans[TURNS])
     found = find_turns(doc.text)
     return _turn_spans(doc, [t.speakers for t in found], [(t.start, t.end) for t in found])
+
+
+def copy_turns(source: Doc, target: Doc) -> list[Span]:
+    """The turns of one Doc on another with the same text, however that is tokenized."""
+    turns = get_turns(source)
+    places = [(turn.start_char, turn.end_char) for turn in turns]
+    return _turn_spans(target, [turn_labels(turn) for turn in turns], places)
 
 
 def turn_labels(turn: Span) -> tuple[str, ...]:

@@ -1,0 +1,33 @@
+"""Convert GUM by split: its spoken genres for scoring, and all that may ship for training."""
+
+import re
+from pathlib import Path
+
+import typer
+from spacy.lang.en import English
+
+from spacy_c2.corpus.convert import read_labelled, write_docbin
+
+SPOKEN = ("conversation", "interview", "vlog")
+# Podcasts are left out because their texts are for non-commercial use only.
+MAY_SHIP = (*SPOKEN, "court", "bio", "news")
+
+
+def files_of(folder: Path, split: str, genres: tuple[str, ...]) -> list[Path]:
+    sections = (folder / "splits.md").read_text(encoding="utf8").split("\n## ")
+    listing = next(section for section in sections if section.split()[0] == split)
+    names = re.findall(rf"GUM_(?:{'|'.join(genres)})_\w+", listing)
+    return [folder / "dep" / f"{name}.conllu" for name in names]
+
+
+def main(folder: Path, train: Path, scoring: Path) -> None:
+    nlp = English()
+    write_docbin(read_labelled(nlp, files_of(folder, "train", MAY_SHIP)), train)
+    for split in ("dev", "test"):
+        files = files_of(folder, split, SPOKEN)
+        write_docbin(read_labelled(nlp, files), scoring / f"gum-{split}.spacy")
+        write_docbin(read_labelled(nlp, files, lower=True), scoring / f"gum-{split}-lower.spacy")
+
+
+if __name__ == "__main__":
+    typer.run(main)

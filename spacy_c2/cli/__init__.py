@@ -1,0 +1,59 @@
+"""The `spacy-c2` command. Each command imports what it needs, so `--help` and `read` are quick."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import typer
+from tqdm import tqdm
+
+from ..errors import C2Error, C2Warning
+from .convert import convert
+from .evaluate import evaluate
+from .link import link
+from .read import read
+
+app = typer.Typer(
+    help='Who is each "I", "you" and "she" in a conversation?',
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (link, read, convert, evaluate):
+    app.command()(command)
+
+
+def main() -> None:
+    warnings.showwarning = _show_warning
+    warnings.simplefilter("always", C2Warning)
+    try:
+        status = app(prog_name="spacy-c2", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except (C2Error, OSError) as error:
+        _say("error", error)
+        status = 1
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer's usage errors have no public base
+            raise
+        if len(sys.argv) > 1:
+            _say("error", f"{error.format_message()} See `spacy-c2 --help`.")
+        else:
+            print(error.format_message(), file=sys.stderr)
+        status = 2
+    sys.exit(status or 0)
+
+
+def _show_warning(message: Any, *_: Any, **__: Any) -> None:
+    _say("warning", message)
+
+
+def _say(level: str, message: object) -> None:
+    tqdm.write(f"spacy-c2: {level}: {' '.join(str(message).splitlines())}", file=sys.stderr)

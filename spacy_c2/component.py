@@ -1,0 +1,250 @@
+"""The pipeline component."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span
+from spacy.training import Example, validate_examples, validate_get_examples
+from thinc.api import Optimizer, set_dropout_rate
+
+from . import docs, pretrained
+from .architectures import C2Model, head_shim
+from .cast import parse_cast
+from .conversation import Conversation, read_conversation
+from .decode import Resolution
+from .encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
+from .encoder.transformer import transformer_in
+from .errors import C2Error, C2Warning
+from .gold import get_gold
+from .scorer import check_same_text, score_examples
+
+FORMAT = 1
+_RETOKENIZERS = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "token_splitter")
+# Enough for a head to learn its speakers and characters, while the corpus may be endless.
+_EXAMPLES_TO_SURVEY = 2000
+
+
+@dataclass
+class Prediction:
+    turns: list[Span]
+    speakers: list[str | None]
+    resolution: Resolution
+
+
+class CorefLinker(TrainablePipe):
+    """Clusters person mentions and links them to characters."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: C2Model,
+        name: str = "c2_coref_linker",
+        *,
+        cast: Sequence[Any] | None = None,
+        threshold: float = 0.0,
+        spans_key: str = docs.MENTIONS,
+        span_cluster_prefix: str = docs.CLUSTER_PREFIX,
+        head_rate_scale: float = 1.0,
+        scorer: Callable[..., dict[str, Any]] | None = score_examples,
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise C2Error(f"The threshold is {threshold}. Give a probability from 0 to 1.")
+        if spans_key in (docs.TURNS, docs.GIVEN_MENTIONS):
+            raise C2Error(f"doc.spans[{spans_key!r}] is an input. Choose another spans_key.")
+        if nlp.lang != "en":
+            warnings.warn(
+                f"{name} knows English only, and this pipeline's language is {nlp.lang!r}.",
+                C2Warning,
+                stacklevel=2,
+            )
+        docs.install_extensions()
+        docs.warn_of_taken_extensions()
+        self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
+        # Only what is learned goes in `cfg`, so that spacy.load(config=...) can set the rest.
+        self.cfg: dict[str, Any] = {"format": FORMAT, "architecture": None, "encoder": None}
+        self.cast = parse_cast(cast)
+        self.threshold = threshold
+        self.spans_key, self.span_cluster_prefix = spans_key, span_cluster_prefix
+        self.head_rate_scale = head_rate_scale
+        self._nlp = nlp
+        self._has_learned = False
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        self._warn_of_retokenizers()
+        conversations = [read_conversation(doc, self.cast) for doc in docs]
+        # An encoder fails on a batch with no tokens.
+        spoken = [conversation for conversation in conversations if len(conversation.doc)]
+        if spoken:
+            self._check_ready([conversation.doc for conversation in spoken])
+        resolutions = iter(self.model.predict(spoken) if spoken else ())
+        return [
+            Prediction(
+                c.turns, c.speaker_ids, next(resolutions) if len(c.doc) else Resolution([], [], [])
+            )
+            for c in conversations
+        ]
+
+    def set_annotations(self, batch: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
+        for doc, prediction in zip(batch, predictions, strict=True):
+            found = prediction.resolution
+            links = [link.above(self.threshold) for link in found.links]
+            mentions = [
+                docs.Mention(start, end, link.kind, link.character, link.score, link.members, cluster)
+                for (start, end), link, cluster in zip(found.spans, links, found.clusters, strict=True)
+            ]
+            docs.set_turns(doc, prediction.turns, prediction.speakers)
+            docs.set_mentions(doc, mentions, self.spans_key, self.span_cluster_prefix)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "CorefLinker.update")
+        if not any(len(example.predicted) for example in examples):
+            return losses
+        self._check_initialized()
+        set_dropout_rate(self.model, drop)
+        loss, backprop = self.model.begin_update([self._labelled(eg) for eg in examples])
+        backprop(1.0)
+        self._has_learned = True
+        if sgd is not None:
+            self.finish_update(sgd)
+        losses[self.name] += loss
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """The head learns faster than an encoder. Adam would undo a scaled gradient."""
+        if pretrained.is_pending(self.model):
+            return
+
+        def step(key: Any, weights: Any, gradient: Any) -> Any:
+            return sgd(key, weights, gradient, lr_scale=self.head_rate_scale)
+
+        self.model.layers[0].finish_update(sgd)
+        self.model.get_ref("head").finish_update(step)  # type: ignore[arg-type]
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        start_from: str | None = None,
+    ) -> None:
+        """`start_from` names shipped weights to begin with. A shipped model stays as it is."""
+        validate_get_examples(get_examples, "CorefLinker.initialize")
+        self._nlp = nlp or self._nlp
+        self._load_shipped()
+        if self.cfg["architecture"] is not None:
+            return
+        listener = listener_in(self.model)
+        upstream = upstream_of(listener, self._nlp)
+        if listener is not None and upstream is None:
+            raise C2Error(
+                f"{self.name} listens to a transformer, and none comes before it. "
+                'Add one with nlp.add_pipe("transformer", first=True).'
+            )
+        shim = head_shim(self.model)
+        examples = islice(get_examples(), _EXAMPLES_TO_SURVEY if shim.needs_data else 0)
+        self.model.initialize(X=[self._labelled(example) for example in examples])
+        if start_from:
+            pretrained.start_from(start_from, shim, upstream or transformer_in(self.model))
+        self._has_learned = True
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        if self.scorer is None:
+            return {}
+        keys = {"spans_key": self.spans_key, "span_cluster_prefix": self.span_cluster_prefix}
+        return self.scorer(examples, **(keys | settings))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        self._prepare_to_save()
+        return super().to_bytes(exclude=exclude)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self._prepare_to_save()
+        super().to_disk(path, exclude=exclude)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "CorefLinker":
+        message: Any = srsly.msgpack_loads(data)
+        if "cfg" in message:
+            self._prepare_to_load(srsly.json_loads(message["cfg"]))
+        return super().from_bytes(data, exclude=exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CorefLinker":
+        if (Path(path) / "cfg").exists():
+            self._prepare_to_load(srsly.read_json(Path(path) / "cfg"))
+        return super().from_disk(path, exclude=exclude)
+
+    def _labelled(self, example: Example) -> Conversation:
+        doc, reference = example.predicted, example.reference
+        check_same_text(doc, reference)
+        turns = None
+        # spacy.Corpus.v1 hands over the bare text, so the reference supplies the rest.
+        if docs.TURNS not in doc.spans and docs.TURNS in reference.spans:
+            turns = docs.copy_turns(reference, doc)
+        cast = parse_cast(docs.get_cast(reference)) or self.cast
+        conversation = read_conversation(doc, cast, turns)
+        if len(doc):
+            conversation.gold = get_gold(reference, self.spans_key, self.span_cluster_prefix)
+        return conversation
+
+    def _load_shipped(self) -> None:
+        # Not in the factory, which spacy.load reruns before it reads the saved weights.
+        if pretrained.is_pending(self.model):
+            self.model, self.cfg["architecture"] = pretrained.load_model(self.model.attrs["name"])
+
+    def _check_initialized(self) -> None:
+        self._load_shipped()
+        if head_shim(self.model).sizes is None:
+            raise C2Error(
+                f"{self.name} has no weights. Call nlp.initialize(), or leave `model` out of its "
+                "config to get the shipped model."
+            )
+
+    def _check_ready(self, batch: Sequence[Doc]) -> None:
+        self._check_initialized()
+        if listener_in(self.model) is not None:
+            self._refresh_fingerprint()
+            check_heard(batch, self.cfg["encoder"], self.name)
+
+    def _refresh_fingerprint(self) -> None:
+        if self._has_learned:
+            upstream = upstream_of(listener_in(self.model), self._nlp)
+            self.cfg["encoder"] = None if upstream is None else take_fingerprint(upstream)
+            self._has_learned = False
+
+    def _prepare_to_save(self) -> None:
+        self._load_shipped()
+        self._refresh_fingerprint()
+
+    def _prepare_to_load(self, cfg: Any) -> None:
+        if cfg["format"] > FORMAT:
+            raise C2Error(f"{self.name} was saved by a newer spacy-c2. Upgrade the package.")
+        if cfg["architecture"] is not None:
+            self.model = pretrained.build_model(cfg["architecture"])
+        self._has_learned = False
+
+    def _warn_of_retokenizers(self) -> None:
+        names = self._nlp.pipe_names
+        for later in names[names.index(self.name) :] if self.name in names else ():
+            if self._nlp.get_pipe_meta(later).factory in _RETOKENIZERS:
+                warnings.warn(
+                    f"{later} runs after {self.name} and will shift its spans onto the wrong "
+                    f"words. Move {later} before it, and before any transformer.",
+                    C2Warning,
+                    stacklevel=2,
+                )

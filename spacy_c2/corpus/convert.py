@@ -1,0 +1,82 @@
+"""Labelled files of any known format to a DocBin."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from ..errors import C2Error
+from .emory import read_emory
+from .gum import read_gum
+from .litbank import read_litbank
+from .markup import read_markup
+from .scenes import Scene, scene_to_doc
+from .variations import as_recognised
+
+FORMATS = {"markup": ".txt", "emory": ".json", "gum": ".conllu", "litbank": ".ann"}
+
+
+def read_labelled(
+    nlp: Language,
+    paths: Sequence[Path],
+    format: str | None = None,
+    cast: Sequence[Any] = (),
+    seasons: Collection[int] = (),
+    lower: bool = False,
+) -> list[Doc]:
+    """Reference Docs from files and folders. A .spacy file is taken as it is."""
+    if format is not None and format not in FORMATS:
+        raise C2Error(f"Unknown corpus format {format!r}. Choose from {', '.join(FORMATS)}.")
+    found: list[Doc] = []
+    for path in _files(paths, format):
+        if path.suffix == ".spacy":
+            found += read_docbin(nlp, path)
+            continue
+        for scene in _scenes(path, format, seasons):
+            found.append(scene_to_doc(nlp, as_recognised(scene) if lower else scene))
+    if cast:
+        for doc in found:
+            doc._.cast = list(cast)
+    if not found:
+        raise C2Error(
+            f"No labelled conversation is in {', '.join(map(str, paths))}. "
+            "Check the path, --format and --seasons."
+        )
+    return found
+
+
+def read_docbin(nlp: Language, path: Path) -> list[Doc]:
+    try:
+        return list(DocBin().from_disk(path).get_docs(nlp.vocab))
+    except (OSError, ValueError, KeyError) as error:
+        raise C2Error(
+            f"{path} cannot be read as a DocBin ({error}). Make it with `spacy-c2 convert`."
+        ) from None
+
+
+def write_docbin(found: Iterable[Doc], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    DocBin(docs=found, store_user_data=True).to_disk(path)
+
+
+def _files(paths: Sequence[Path], format: str | None) -> Iterator[Path]:
+    suffixes = {FORMATS[format]} if format else {*FORMATS.values(), ".spacy"}
+    for path in paths:
+        if not path.exists():
+            raise C2Error(f"{path} does not exist. Check the path.")
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            is_litbank_text = file.suffix == ".txt" and file.with_suffix(".ann").exists()
+            if file.suffix in suffixes and not is_litbank_text:
+                yield file
+
+
+def _scenes(path: Path, format: str | None, seasons: Collection[int]) -> Iterator[Scene]:
+    format = format or next((name for name, end in FORMATS.items() if end == path.suffix), "markup")
+    if format == "emory":
+        return read_emory(path, seasons)
+    return {"markup": read_markup, "gum": read_gum, "litbank": read_litbank}[format](path)

@@ -1,0 +1,1 @@
+"""Hugging Face encoders, through spacy-transformers, with its silent failures guarded."""

@@ -1,0 +1,60 @@
+"""The registered factory and its defaults."""
+
+from collections.abc import Callable
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from thinc.api import Model
+
+from . import docs, pretrained
+from .component import CorefLinker
+from .corpus import examples  # noqa: F401  (registers the corpus readers)
+
+FACTORY = "c2_coref_linker"
+
+
+@Language.factory(
+    FACTORY,
+    assigns=["doc.spans", "span._.character", "span._.characters", "span._.character_score"],
+    default_config={
+        "model": {"@architectures": "spacy_c2.Pretrained.v1", "name": "default"},
+        "cast": None,
+        "threshold": 0.0,
+        "spans_key": docs.MENTIONS,
+        "span_cluster_prefix": docs.CLUSTER_PREFIX,
+        "head_rate_scale": 1.0,
+        "scorer": {"@scorers": "spacy_c2.scorer.v1"},
+    },
+    default_score_weights={"coref_avg": 0.5, "micro": 0.5, "macro": 0.0, "who": 0.0},
+)
+def make_coref_linker(
+    nlp: Language,
+    name: str,
+    model: Model,
+    cast: list[Any] | None,
+    threshold: float,
+    spans_key: str,
+    span_cluster_prefix: str,
+    head_rate_scale: float,
+    scorer: Callable | None,
+) -> CorefLinker:
+    return CorefLinker(
+        nlp,
+        model,
+        name,
+        cast=cast,
+        threshold=threshold,
+        spans_key=spans_key,
+        span_cluster_prefix=span_cluster_prefix,
+        head_rate_scale=head_rate_scale,
+        scorer=scorer,
+    )
+
+
+def load(name: str = "default") -> Language:
+    """An English pipeline with the shipped model of that name."""
+    pretrained.check_name(name)
+    nlp = spacy.blank("en")
+    nlp.add_pipe(FACTORY, config={"model": {"name": name}})
+    return nlp

@@ -1,0 +1,102 @@
+"""What the detector knows of a token besides its vector, and the mentions its tags make."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy
+from numpy.typing import NDArray
+
+from ..conversation import Conversation
+from ..lexicon import TERMS_OF_ADDRESS, Form, bare_word, is_title, pronoun_form
+from ..nn.detector import Tag
+from .arrays import Ints
+
+Span = tuple[int, int]
+_ALWAYS_PEOPLE = frozenset("i me my myself you your yours yourself he him his she her".split())
+_LONGEST_NAME = 8
+
+
+def token_features(words: Sequence[str]) -> Ints:
+    return numpy.array([_describe(word) for word in words], dtype=numpy.int64).reshape(-1, 2)
+
+
+def find_mentions(
+    conversation: Conversation, tags: NDArray[numpy.float32]
+) -> tuple[list[Span], list[bool]]:
+    """The mentions that tag probabilities mark, and which of them are names."""
+    words, turn_of = conversation.words, conversation.turn_of
+    is_certain = numpy.array([word.lower() in _ALWAYS_PEOPLE for word in words])
+    is_mention = ((tags[:, Tag.OUTSIDE] < 0.5) | is_certain) & conversation.in_turn
+    spans: list[Span] = []
+    names: list[bool] = []
+    for index in numpy.flatnonzero(is_mention).tolist():
+        is_name = _is_name(words[index], tags[index])
+        continues = (
+            is_name
+            and bool(spans and names[-1])
+            and spans[-1][1] == index
+            and turn_of[index - 1] == turn_of[index]
+            and index - spans[-1][0] < _LONGEST_NAME
+            and tags[index, Tag.MORE_NAME] > tags[index, Tag.NAME]
+        )
+        if continues:
+            spans[-1] = (spans[-1][0], index + 1)
+        elif any(letter.isalpha() for letter in words[index]):
+            start = with_title(conversation, index) if is_name else index
+            while spans and spans[-1][1] > start:
+                start = min(start, spans.pop()[0])
+                names.pop()
+            spans.append((start, index + 1))
+            names.append(is_name)
+    spans = [_without_closing_marks(words, span) for span in spans]
+    # A title alone, as in "thank you, Doctor", is not a name.
+    is_bare = [end - start == 1 and words[start].lower() in TERMS_OF_ADDRESS for start, end in spans]
+    return spans, [name and not bare for name, bare in zip(names, is_bare, strict=True)]
+
+
+def which_are_names(
+    words: Sequence[str], spans: Sequence[Span], tags: NDArray[numpy.float32]
+) -> list[bool]:
+    return [
+        any(
+            _is_name(words[i], tags[i]) and words[i].lower() not in TERMS_OF_ADDRESS
+            for i in range(start, end)
+            if words[i][0].isalpha()
+        )
+        for start, end in spans
+    ]
+
+
+def with_title(conversation: Conversation, start: int) -> int:
+    """Where a name starts, once a title before it is counted in."""
+    words = conversation.words
+    before = start - 1
+    if before > 0 and words[before] == "." and len(words[before - 1]) <= 4:
+        before -= 1
+    if before < 0 or not conversation.in_turn[before] or not is_title(words[before]):
+        return start
+    # "I miss Tom" and "the doctor Tom saw" have no title.
+    is_written_as_title = words[before][0].isupper() or words[before].rstrip(".") in ("mr", "mrs", "dr")
+    is_same_turn = conversation.turn_of[before] == conversation.turn_of[start]
+    return before if is_written_as_title and is_same_turn else start
+
+
+def _is_name(word: str, tags: NDArray[numpy.float32]) -> bool:
+    return pronoun_form(word) is None and tags[Tag.NAME] + tags[Tag.MORE_NAME] > tags[Tag.OTHER]
+
+
+def _without_closing_marks(words: Sequence[str], span: Span) -> Span:
+    start, end = span
+    while end - start > 1 and not words[end - 1][0].isalnum():
+        end -= 1
+    return start, end
+
+
+@lru_cache(maxsize=65536)
+def _describe(word: str) -> tuple[int, int]:
+    case = 4 if not word[0].isalpha() else 3 if word.isupper() else 2 if word[0].isupper() else 1
+    if word.isspace():
+        case = 0
+    if is_title(word):
+        return case, Form.NAME
+    return case, pronoun_form(word) or (len(Form) if bare_word(word) in TERMS_OF_ADDRESS else 0)

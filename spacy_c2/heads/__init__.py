@@ -1,0 +1,1 @@
+"""Each head takes a conversation and its token vectors to losses, or to an answer."""

@@ -1,0 +1,112 @@
+"""C2 for any cast: finds mentions, then links them a chunk at a time."""
+
+import numpy
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from ..conversation import Conversation
+from ..decode import Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
+from ..features.chunks import make_chunks
+from ..features.mentions import MentionTable
+from ..features.targets import IGNORE, ChunkTargets, Targets, align_marks, tag_targets
+from ..features.tokens import find_mentions, token_features, which_are_names
+from ..gold import Gold
+from ..nn.any_cast import AnyCastNetwork, Scores
+from ..nn.inputs import REACH
+from ..nn.linker import GROUP
+from ..nn.losses import coreference_loss, joint_loss, marginal_loss
+from .base import Head
+
+# Those who give the mentions mostly give singular ones, as the paper does.
+_GIVEN_GROUP_PENALTY = 3.0
+_SIDE_LOSS_WEIGHT = 0.25
+
+
+class AnyCastHead(Head):
+    def __init__(
+        self,
+        inputs: int,
+        width: int,
+        pair_width: int,
+        mlsa_layers: int,
+        passes: int,
+        dropout: float,
+        temperature: float,
+        agree: bool,
+    ) -> None:
+        super().__init__()
+        self.network = AnyCastNetwork(inputs, width, pair_width, mlsa_layers, passes, dropout)
+        self.temperature = temperature
+        self.agree = agree
+
+    def loss(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Tensor:
+        device = tokens.device
+        marks = align_marks(conversation, gold)
+        tags, genders = self._tag(conversation, tokens)
+        wanted_tags = torch.as_tensor(tag_targets(conversation, marks), device=device)
+        loss = cross_entropy(tags, wanted_tags, ignore_index=IGNORE, reduction="sum") / 2
+        marks = {span: mark for span, mark in marks.items() if mark.kind}
+        if not marks:
+            return loss
+        table = MentionTable(conversation, list(marks), [m.is_name for m in marks.values()])
+        targets = Targets(table, list(marks.values()), gold.genders)
+        if known := targets.token_genders():
+            is_female = (torch.tensor(list(known.values()), device=device) > 0).float()
+            loss = loss + _SIDE_LOSS_WEIGHT * _binary_loss(genders[list(known)], is_female)
+        state = self.network.read(tokens, genders, table.inputs(device))
+        for chunk in make_chunks(table, device):
+            wanted = targets.for_chunk(chunk)
+            *early, last = (_pass_loss(s, wanted, chunk.core) for s in self.network(state, chunk))
+            loss = loss + last + sum(early) / 2
+        return loss
+
+    def resolve(self, conversation: Conversation, tokens: Tensor) -> Resolution:
+        tag_scores, genders = self._tag(conversation, tokens)
+        tags = tag_scores.softmax(-1).cpu().numpy()
+        if conversation.given is None:
+            spans, is_name = find_mentions(conversation, tags)
+        else:
+            spans = conversation.given
+            is_name = which_are_names(conversation.words, spans, tags)
+        if not spans:
+            return Resolution([], [], [])
+        table = MentionTable(conversation, spans, is_name)
+        state = self.network.read(tokens, genders, table.inputs(tokens.device))
+        links: list[Link] = []
+        antecedents = numpy.zeros((len(spans), REACH + 1), dtype=numpy.float32)
+        for chunk in make_chunks(table, tokens.device):
+            scores = self.network(state, chunk)[-1]
+            names = [conversation.roster.characters[who].id for who in chunk.candidates.tolist()]
+            logits = scores.links[chunk.core] / self.temperature
+            if conversation.given is not None:
+                logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
+            rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
+            antecedents[len(links) : len(links) + len(rows), : rows.shape[1]] = rows
+            members = (scores.members[chunk.core] / self.temperature).sigmoid().cpu().numpy()
+            for row, membership in zip(logits.softmax(-1).cpu().numpy(), members, strict=True):
+                links.append(choose_link(row, names, membership))
+        if self.agree:
+            return Resolution(spans, links, agreeing_clusters(links, antecedents))
+        return Resolution(spans, links, follow_antecedents(antecedents))
+
+    def _tag(self, conversation: Conversation, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        features = torch.as_tensor(token_features(conversation.words), device=tokens.device)
+        pieces = zip(tokens.split(8192), features.split(8192), strict=True)
+        tags, genders = zip(*(self.network.detector(*piece) for piece in pieces), strict=True)
+        return torch.cat(tags), torch.cat(genders)
+
+
+def _pass_loss(scores: Scores, wanted: ChunkTargets, core: slice) -> Tensor:
+    known, members_known = wanted.entity_known[core], wanted.members_known[core]
+    membership = _binary_loss(
+        scores.members[core][members_known], wanted.members[core][members_known].float()
+    )
+    return _SIDE_LOSS_WEIGHT * membership + joint_loss(
+        marginal_loss(scores.links[core], wanted.links[core]),
+        coreference_loss(scores.antecedents[core][known], wanted.same_entity[core][known]),
+    )
+
+
+def _binary_loss(scores: Tensor, truths: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(scores, truths, reduction="sum")

@@ -1,0 +1,39 @@
+"""What the component asks of a head."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from torch import Tensor, nn
+
+from ..conversation import Conversation
+from ..decode import Resolution
+from ..gold import Gold
+
+
+class Head(nn.Module):
+    """Built from its settings, the encoder's width, and whatever `survey` found."""
+
+    @staticmethod
+    def survey(conversations: Sequence[Conversation]) -> dict[str, Any]:
+        """What must be known of the training data before the weights can be made."""
+        return {}
+
+    def loss(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def resolve(self, conversation: Conversation, tokens: Tensor) -> Resolution:
+        raise NotImplementedError
+
+    def forward(
+        self, conversations: Sequence[Conversation], vectors: Sequence[Tensor]
+    ) -> Tensor | list[Resolution]:
+        pairs = [(c, tokens) for c, tokens in zip(conversations, vectors, strict=True)]
+        if not self.training:
+            return [self.resolve(conversation, tokens) for conversation, tokens in pairs]
+        # Every Doc gets a gradient, if only zeros, or a shared encoder would miss the batch.
+        total = sum(0 * tokens.sum() for tokens in vectors)
+        for conversation, tokens in pairs:
+            if len(tokens) and conversation.gold is not None:
+                total = total + self.loss(conversation, conversation.gold, tokens)
+        assert isinstance(total, Tensor)
+        return total

@@ -1,0 +1,119 @@
+"""How well one name fits another: "Rach", "Rachel", "Ms. Green" and "Rachel Green"."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+from .lexicon import TITLES
+
+_NICKNAMES = {
+    nickname: name
+    for name, nicknames in {
+        "alexander": "sasha xander",
+        "andrew": "andy drew",
+        "anthony": "tony",
+        "barbara": "babs",
+        "catherine": "kate katie",
+        "charles": "charlie chuck",
+        "david": "dave",
+        "edward": "ted teddy ned",
+        "elizabeth": "liz lizzy lizzie beth betty",
+        "francis": "frank",
+        "henry": "hank harry",
+        "jacob": "jake",
+        "james": "jim jimmy jamie",
+        "joseph": "joe joey",
+        "katherine": "kate katie",
+        "lawrence": "larry",
+        "margaret": "maggie meg peggy",
+        "michael": "mike mikey mick",
+        "nicholas": "nick",
+        "patricia": "trish",
+        "rebecca": "becky becca",
+        "richard": "rick ricky dick",
+        "robert": "bob bobby",
+        "stephen": "steve",
+        "susan": "sue susie",
+        "theodore": "teddy",
+        "thomas": "tom tommy",
+        "victoria": "vicky tori",
+        "william": "bill billy",
+    }.items()
+    for nickname in nicknames.split()
+}
+_POSSESSIVE = re.compile(r"(?: ?['’](?:s|ll|d|ve)|\W)+$", re.IGNORECASE)
+
+
+class Fit(IntEnum):
+    """How a name that is said fits somebody's name. From PART up, it is theirs."""
+
+    NONE = 0
+    LIKE = 1  # Pheebs, Phoebe
+    SURNAME = 2  # Mr. Hale, Tom Hale
+    LONGER = 3  # Tom Hale, Tom
+    SHORT = 4  # Rach, Rachel
+    PART = 5  # Tom, Tom Hale
+    SAME = 6
+
+
+@dataclass(frozen=True)
+class Name:
+    words: tuple[str, ...]
+    title: str
+
+    @property
+    def gender(self) -> int:
+        return TITLES.get(self.title, 0)
+
+    @property
+    def index_keys(self) -> set[str]:
+        """Two names that fit at all share one of these."""
+        return {w[:2] for word in self.words for w in (word, _NICKNAMES.get(word, word))}
+
+
+def tidy_name(text: str) -> str:
+    """A name as it is written, without a possessive ending or closing punctuation."""
+    text = " ".join(text.split())
+    # Only the tail is searched, which keeps the time linear.
+    return text[:-12] + _POSSESSIVE.sub("", text[-12:]) or text
+
+
+@lru_cache(maxsize=65536)
+def parse_name(text: str) -> Name:
+    letters = unicodedata.normalize("NFKD", tidy_name(text).casefold())
+    words = re.findall(r"\w+(?:'\w+)?", "".join(c for c in letters if not unicodedata.combining(c)))
+    has_title = len(words) > 1 and words[0] in TITLES
+    return Name(tuple(words[has_title:]), words[0] if has_title else "")
+
+
+def fit(said: Name, name: Name) -> Fit:
+    if not said.words or not name.words or said.gender * name.gender < 0:
+        return Fit.NONE
+    if said == name:
+        return Fit.SAME
+    if set(said.words) <= set(name.words):
+        # Mrs. Hale may be Tom Hale's mother.
+        is_surname = said.gender and not name.gender and said.words[0] != name.words[0]
+        return Fit.SURNAME if is_surname else Fit.PART
+    if set(name.words) < set(said.words):
+        return Fit.LONGER
+    if len(said.words) > 1 and said.words[-1] != name.words[-1]:
+        return Fit.NONE
+    return _first_name_fit(said.words[0], name.words[0])
+
+
+def _first_name_fit(said: str, name: str) -> Fit:
+    stem = re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ie|ey|[yse])$", "", said))
+    if _NICKNAMES.get(said) == name or (len(stem) > 2 and name.startswith(stem)):
+        return Fit.SHORT
+    if _NICKNAMES.get(name) == said or (len(name) > 2 and said.startswith(name)):
+        return Fit.LIKE
+    if said[:2] == name[:2] and (len(said) == 2 or _skeleton(stem) == _skeleton(name)):
+        return Fit.LIKE
+    return Fit.NONE
+
+
+def _skeleton(word: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", re.sub("[aeiouy]", "", word))

@@ -1,0 +1,92 @@
+"""The tensors that the any-cast network reads. Each *_FEATURES gives its columns' sizes."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+REACH = 64  # antecedents of a mention
+WORD_ROWS = 2048
+IDENTITY_ROWS = 4096
+
+TOKEN_FEATURES = {"case": 5, "form": 9}
+MENTION_FEATURES = {
+    "form": 8,
+    "from_turn_start": 12,
+    "to_turn_end": 12,
+    "quoted": 2,
+    "has_speaker": 2,
+    "speakers_near": 7,
+    "question": 2,
+}
+PAIR_FEATURES = {
+    "mention_distance": 23,
+    "turn_distance": 23,
+    "speakers": 5,
+    "words": 3,
+    "forms": 64,
+    "sentence_distance": 4,
+    "quoted": 4,
+}
+CANDIDATE_FEATURES = {
+    "origin": 5,
+    "is_speaker": 3,
+    "turns_since_spoke": 13,
+    "turns_until_speaks": 13,
+    "rank_spoke": 5,
+    "rank_speaks": 5,
+    "last_turn_length": 13,
+    "next_turn_length": 13,
+    "turns_near": 12,
+    "exchanges_near": 6,
+    "fit": 7,
+    "times_named": 12,
+    "mentions_since_named": 13,
+    "turns_since_named": 13,
+    "tokens_since_named": 13,
+    "last_named_by": 4,
+    "last_fit": 7,
+    "rank_named": 5,
+    "mentions_until_named": 13,
+    "turns_until_named": 13,
+    "tokens_until_named": 13,
+    "next_named_by": 4,
+    "next_fit": 7,
+    "named_in_sentence": 4,
+}
+
+
+@dataclass
+class DocInputs:
+    """What holds for a whole Doc."""
+
+    spans: Tensor  # [mentions, 2]
+    features: Tensor  # [mentions, MENTION_FEATURES]
+    words: Tensor  # [mentions], hashed
+    speakers: Tensor  # [mentions, 2], the speaker's hashed identity
+    turns: Tensor  # [mentions]
+    genders: Tensor  # [mentions], -1 or 1 for he and she, else 0
+    has_gender: Tensor  # [mentions], whether a name or noun may show one
+    token_turns: Tensor  # [tokens], the turn count for a token outside any
+    turn_count: int
+    name_tokens: Tensor  # [n], tokens that spell a character's name, as a label or in speech
+    name_owners: Tensor  # [n]
+    identities: Tensor  # [characters, 2], hashed
+    stated_genders: Tensor  # [characters]
+
+
+@dataclass
+class Chunk:
+    """A run of mentions and the characters they may be. The core is answered here."""
+
+    mentions: slice
+    core: slice  # within `mentions`
+    candidates: Tensor  # [candidates], indices into the Doc's characters
+    pairs: Tensor  # [mentions, mentions, PAIR_FEATURES]
+    relations: Tensor  # [mentions, candidates, CANDIDATE_FEATURES]
+    last_named: Tensor  # [mentions, candidates], a mention of the Doc, or -1
+    next_named: Tensor
+    last_turn: Tensor  # [mentions, candidates], a turn of the Doc, or -1
+    next_turn: Tensor
+    is_speaker: Tensor  # [mentions, candidates]
+    may_link: Tensor  # [mentions, candidates]
+    may_corefer: Tensor  # [mentions, mentions]

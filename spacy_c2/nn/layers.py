@@ -1,0 +1,54 @@
+"""Small blocks that the heads share."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+# Low enough to vanish in a softmax, and finite so that no gradient is NaN.
+IMPOSSIBLE = -1e4
+
+
+class Features(nn.Module):
+    """The sum of one learned vector for each categorical feature."""
+
+    offsets: Tensor
+
+    def __init__(self, sizes: Sequence[int], width: int, scale: float = 0.2) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.randn(sum(sizes), width) * scale)
+        starts = torch.tensor([0, *sizes[:-1]]).cumsum(0)
+        self.register_buffer("offsets", starts, persistent=False)
+
+    def forward(self, values: Tensor) -> Tensor:  # [..., features] -> [..., width]
+        rows = (values + self.offsets).reshape(-1, len(self.offsets))
+        # One matrix product is several times faster than a lookup, above all backwards.
+        chosen = self.table.new_zeros(len(rows), len(self.table)).scatter_(1, rows, 1.0)
+        return (chosen @ self.table).reshape(*values.shape[:-1], self.table.shape[1])
+
+
+def feed_forward(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Sequential:
+    """Two fully connected layers with a ReLU between them."""
+    return nn.Sequential(
+        nn.Linear(inputs, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, outputs)
+    )
+
+
+def pair_scorer(width: int, outputs: int) -> nn.Sequential:
+    """Scores from the summed evidence about a pair."""
+    return nn.Sequential(
+        nn.GELU(), nn.Linear(width, width // 2), nn.GELU(), nn.Linear(width // 2, outputs)
+    )
+
+
+def earlier(count: int, reach: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """For each mention, the index of the one 1 to `reach` back, and whether there is one."""
+    backs = torch.arange(1, min(reach, max(count - 1, 1)) + 1, device=device)
+    index = torch.arange(count, device=device)[:, None] - backs  # [mentions, antecedents]
+    return index.clamp(min=0), index >= 0
+
+
+def mean_by(values: Tensor, groups: Tensor, count: int) -> Tensor:
+    """The mean row of each group, and zeros for a group with none."""
+    sums = values.new_zeros(count, values.shape[1]).index_add(0, groups, values)
+    return sums / torch.bincount(groups, minlength=count).clamp(min=1)[:, None]

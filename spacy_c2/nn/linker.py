@@ -1,0 +1,98 @@
+"""Scores (mention, candidate) pairs, knowing a candidate by its relation to the mention."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from .inputs import CANDIDATE_FEATURES, Chunk
+from .layers import IMPOSSIBLE, Features, pair_scorer
+
+NAMELESS = 4  # somebody else, generic, unknown and group come before the candidates
+GROUP = 3
+
+
+@dataclass
+class Memory:
+    """Projections of a whole Doc. The last row of the first two stands for "none"."""
+
+    namings: Tensor  # [mentions + 1, 4 * width]
+    turns: Tensor  # [turns + 1, 4 * width]
+    characters: Tensor  # [characters, 2 * width]
+    genders: Tensor  # [characters]
+
+
+class Linker(nn.Module):
+    def __init__(self, inputs: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(dropout)
+        self.own = nn.Linear(inputs, 6 * width)
+        self.naming = nn.Linear(inputs, 4 * width)
+        self.turn = nn.Linear(inputs, 4 * width)
+        self.character = nn.Linear(inputs, 2 * width)
+        self.features = Features(list(CANDIDATE_FEATURES.values()), width)
+        self.gender = nn.Parameter(torch.randn(width) * 0.5)
+        self.norm = nn.LayerNorm(width)
+
+    def remember(
+        self, mentions: Tensor, turns: Tensor, characters: Tensor, genders: Tensor
+    ) -> Memory:
+        def with_none(rows: Tensor) -> Tensor:
+            return nn.functional.pad(rows, (0, 0, 0, 1))
+
+        return Memory(
+            with_none(self.naming(self.dropout(mentions))),
+            with_none(self.turn(self.dropout(turns))),
+            self.character(self.dropout(characters)),
+            genders,
+        )
+
+    def forward(self, mentions: Tensor, genders: Tensor, memory: Memory, chunk: Chunk) -> Tensor:
+        """The evidence about each pair that all passes share."""
+        own, *queries = self.own(self.dropout(mentions))[:, None].chunk(6, dim=-1)
+        named_before, named_after = memory.namings.chunk(2, dim=-1)
+        spoke_before, spoke_after = memory.turns.chunk(2, dim=-1)
+        views = [
+            _rows(named_before, chunk.last_named),
+            _rows(named_after, chunk.next_named),
+            _rows(spoke_before, chunk.last_turn),
+            _rows(spoke_after, chunk.next_turn),
+            memory.characters[chunk.candidates][None],
+        ]
+        agreement = genders[:, None] * memory.genders[chunk.candidates]
+        pairs = own + self.features(chunk.relations) + agreement[..., None] * self.gender
+        for query, view in zip(queries, views, strict=True):
+            value, key = view.chunk(2, dim=-1)
+            pairs = pairs + 0.5 * (value + query * key)
+        return self.norm(pairs)  # [mentions, candidates, width]
+
+
+class LinkScorer(nn.Module):
+    """One pass of the linker, which may hear what the pass before it believed."""
+
+    def __init__(self, inputs: int, width: int, clues: int, dropout: float) -> None:
+        super().__init__()
+        self.pair_clues = nn.Parameter(torch.randn(clues, width) * 0.5)
+        self.own_clues = nn.Parameter(torch.randn(NAMELESS * clues, width) * 0.2)
+        self.own = nn.Sequential(nn.Dropout(dropout), nn.Linear(inputs, width))
+        self.pair_scorer = pair_scorer(width, 2)
+        self.own_scorer = pair_scorer(width, NAMELESS)
+
+    def forward(
+        self,
+        mentions: Tensor,
+        pairs: Tensor,
+        chunk: Chunk,
+        clues: Tensor | None,  # [mentions, NAMELESS + candidates, clues]
+    ) -> tuple[Tensor, Tensor]:
+        own = self.own(mentions)
+        if clues is not None:
+            own = own + clues[:, :NAMELESS].flatten(1) @ self.own_clues
+            pairs = pairs + clues[:, NAMELESS:] @ self.pair_clues
+        links, members = self.pair_scorer(pairs).unbind(-1)  # each [mentions, candidates]
+        links = links.masked_fill(~chunk.may_link, IMPOSSIBLE)
+        return torch.cat([self.own_scorer(own), links], dim=1), members
+
+
+def _rows(table: Tensor, index: Tensor) -> Tensor:
+    return table.index_select(0, index.flatten() % len(table)).unflatten(0, index.shape)

@@ -1,0 +1,28 @@
+"""The losses. Equation numbers are those of the C2 paper."""
+
+import torch
+from torch import Tensor
+
+from .layers import IMPOSSIBLE
+
+
+def marginal_loss(scores: Tensor, is_gold: Tensor) -> Tensor:
+    """Minus the log of the probability of all right answers, summed over the rows with any."""
+    log_probabilities = scores.log_softmax(-1).masked_fill(~is_gold, IMPOSSIBLE)
+    return -log_probabilities.logsumexp(-1)[is_gold.any(-1)].sum()
+
+
+def coreference_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
+    """Equations 3 and 8. Column 0 of `scores` is the dummy, which is right when no other is."""
+    is_first = ~same_entity.any(-1, keepdim=True)
+    return marginal_loss(scores, torch.cat([is_first, same_entity], dim=-1))
+
+
+def linking_loss(scores: Tensor, characters: Tensor) -> Tensor:
+    """Equations 7 and 9."""
+    return torch.nn.functional.cross_entropy(scores, characters, reduction="sum")
+
+
+def joint_loss(linking: Tensor, coreference: Tensor) -> Tensor:
+    """Equation 10."""
+    return (linking + coreference) / 2

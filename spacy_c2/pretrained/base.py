@@ -1,0 +1,81 @@
+"""Finds the base encoder of a shipped model, and verifies it."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import LocalEntryNotFoundError
+from spacy_transformers.data_classes import HFObjects
+from thinc.api import get_torch_default_device
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from ..encoder.transformer import check_tokenizer
+from ..errors import C2Error
+from ..forks import guard_forks
+
+FOLDER_VARIABLE = "SPACY_C2_ENCODERS"
+CHECKED_FILES = ("model.safetensors", "tokenizer.json")
+_FILES = (*CHECKED_FILES, "config.json", "tokenizer_config.json", "vocab.txt")
+
+
+def load_base(model: Any, encoder: dict[str, Any]) -> None:
+    """Load the encoder that a manifest describes into a TransformerModel."""
+    guard_forks()
+    name = encoder["name"]
+    folder = find_base(name)
+    for file, expected in encoder["sha256"].items():
+        if checksum(folder / file) != expected:
+            raise C2Error(
+                f"{folder / file} is not the file of {name!r} that the model was trained on. "
+                f"Delete it to download it again, or point {FOLDER_VARIABLE} at a good copy."
+            )
+    had_bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        config = AutoConfig.from_pretrained(folder, **model._init_transformer_config)
+        transformer = AutoModel.from_pretrained(folder, config=config, use_safetensors=True)
+        tokenizer = AutoTokenizer.from_pretrained(folder, **model._init_tokenizer_config)
+    finally:
+        if had_bars:
+            logging.enable_progress_bar()
+    # Saved pipelines should name the encoder, and not this machine's folder.
+    transformer.config.name_or_path = tokenizer.name_or_path = name
+    vocabulary = (folder / "vocab.txt").read_bytes()
+    loaded = HFObjects(tokenizer, transformer.to(get_torch_default_device()), vocabulary)
+    model.attrs["set_transformer"](model, loaded)
+    check_tokenizer(model, name)
+
+
+def find_base(name: str) -> Path:
+    """The folder with an encoder's files: the user's own, or else the hub's cache."""
+    if own := os.environ.get(FOLDER_VARIABLE):
+        folder = Path(own) / name.split("/")[-1]
+        if missing := [file for file in _FILES if not (folder / file).is_file()]:
+            raise C2Error(
+                f"{FOLDER_VARIABLE} is set, and {folder} lacks {', '.join(missing)}. "
+                f"Copy the files of {name} there, or unset the variable."
+            )
+        return folder
+    try:
+        return [_fetch(name, file) for file in _FILES][0].parent
+    except Exception as error:  # the hub's client has no one class for its network errors
+        raise C2Error(
+            f"The encoder {name} cannot be downloaded from huggingface.co "
+            f"({type(error).__name__}). Connect to the network once, or set {FOLDER_VARIABLE} "
+            f"to a folder that holds a copy named {name.split('/')[-1]}."
+        ) from None
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _fetch(name: str, file: str) -> Path:
+    try:
+        return Path(hf_hub_download(name, file, local_files_only=True))
+    except LocalEntryNotFoundError:
+        return Path(hf_hub_download(name, file))
