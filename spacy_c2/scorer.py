@@ -67,7 +67,10 @@ def score_examples(
     **_: Any,
 ) -> dict[str, Any]:
     judge = partial(judge_doc, key=spans_key, prefix=span_cluster_prefix)
-    judged = [judge(example.predicted, example.reference) for example in examples]
+    return score_judged([judge(example.predicted, example.reference) for example in examples])
+
+
+def score_judged(judged: list[JudgedDoc]) -> dict[str, Any]:
     scores = _coreference(judged) | _linking(judged) | _who(judged) | _third_names(judged)
     scores |= _by_threshold(judged) | _membership(judged)
     return scores | _raw(judged) if any(doc.is_raw for doc in judged) else scores
