@@ -2,33 +2,36 @@
 
 from typing import Any
 
-from ..cast import Member, name_key, parse_cast
+from ..cast import MAX_CAST, Member, name_key, parse_cast
+from ..errors import C2Error
 
 Entry = dict[str, Any]
 
 
 def merged(cast: list[Entry], extra: list[Entry]) -> list[Entry]:
     """An extra entry whose id or name is already known adds to that member."""
-    merged = list(cast)
+    if len(extra) > MAX_CAST:
+        raise C2Error(f"The cast has over {MAX_CAST:,} labels. List only those that appear.")
+    result = list(cast)
     places = {key: place for place, entry in enumerate(cast) for key in _keys(entry)}
     for entry in extra:
-        place = places.get(name_key(entry.get("id", entry["name"])))
+        place = places.get(name_key(entry.get("id") or entry["name"]))
         if place is None:
             place = places.get(name_key(entry["name"]))
-        if place is None or _ids_differ(merged[place], entry):
-            place = len(merged)
-            merged.append(entry)
+        if place is None or _ids_differ(result[place], entry):
+            place = len(result)
+            result.append(entry)
         else:
-            known = merged[place]
+            known = result[place]
             names = [*known.get("aliases", ()), entry["name"], *entry.get("aliases", ())]
             aliases = [name for name in dict.fromkeys(names) if name != known["name"]]
-            merged[place] = known | entry | {"name": known["name"], "aliases": aliases}
+            result[place] = known | entry | {"name": known["name"], "aliases": aliases}
         places.update(dict.fromkeys(_keys(entry), place))
-    return merged
+    return result
 
 
 def _keys(entry: Entry) -> list[str]:
-    names = (entry["name"], entry.get("id", entry["name"]), *entry.get("aliases", ()))
+    names = (entry["name"], entry.get("id") or entry["name"], *entry.get("aliases", ()))
     return [name_key(name) for name in names]
 
 

@@ -6,13 +6,13 @@ from collections import Counter
 from .cues import has_cues
 from .furniture import label_of, plain_lines
 from .otter import count_headings
-from .play import count_speeches, has_acts
+from .play import count_speeches, has_acts, is_for_the_stage
 from .screenplay import has_screenplay_signs, screenplay_pieces
 from .table import is_table
 from .text import count_labelled
 from .whatsapp import is_whatsapp
 
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_JSON = re.compile(r'(?:\s|//.*)*+(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # Enough to get past a play's preface.
 _SAMPLE = 300_000
 
@@ -33,7 +33,7 @@ def detect_format(text: str, suffix: str) -> str:
         return "csv"
     headings = count_headings(lines)
     in_play = count_speeches(text)
-    if suffix == ".fountain" or has_screenplay_signs(text):
+    if suffix == ".fountain" or (has_screenplay_signs(text) and not is_for_the_stage(text)):
         in_screenplay = sum(1 for _ in screenplay_pieces(text))
         # A title page has labels too, but none of them twice.
         if in_screenplay * 2 > max(in_play, headings * 2, _recurring_labels(lines) * 2):

@@ -13,12 +13,13 @@ _IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(", re.MULTILINE)
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[^\[\]\n]*\])")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]\n]*)\]\((?:https?:|mailto:|[#/?])[^()\n]*\)")
 _BOLD = re.compile(r"(?<![\w*])(\*\*|__)([^*_\n][^*\n]{0,200}?)\1(?!\*)")
+_BOLD_NAME = re.compile(r"^\*\*([A-Z][^*:\n]{0,40})\*\* {1,3}(?:[-–—] )?(?=[A-Z])", re.MULTILINE)
 _ITALIC_LABEL = re.compile(r"^(?:[-*>] )?([*_])([^*_:\n]{1,80})(?::\1|\1:)", re.MULTILINE)
 _ESCAPE = re.compile(r"\\([\[\]()_*#+.!<>~=&|-])")
 _ANCHOR = re.compile(r"\{#[^{}\n]*\}|<!--[^<>]*-->")
 _YAML_BLOCK = re.compile(r"\A\s*---\n(?:[a-z][\w-]*:.*\n)(?:.*\n){0,60}?---\n")
 
-_HEADING = re.compile(r"#{1,6}\s|[-=*_ ]{3,}$|```")
+_HEADING = re.compile(r"#{1,6}\s|[-=*_ ]{3,}$|```|(?:PART|CHAPTER|SECTION|SEGMENT) [A-Z\d]{1,6}$")
 _NOTICE = re.compile(
     rf"(?:meeting|transcription|recording|session|call) ended after {CLOCK}.{{0,100}}"
     r"|this (?:editable )?transcript (?:was|is) (?:computer|auto\w*|ai)[ -]generated.{0,150}"
@@ -53,10 +54,17 @@ def plain_lines(text: str) -> list[str]:
     """The lines of a text, without Markdown's marks and without the notices of meeting tools."""
     text = _YAML_BLOCK.sub("", text)
     if _IS_MARKDOWN.search(text):
-        text = _LINK.sub(r"\1", _ANCHOR.sub("", _IMAGE.sub("", text)))
+        text = _with_colons(_LINK.sub(r"\1", _ANCHOR.sub("", _IMAGE.sub("", text))))
         text = _ESCAPE.sub(r"\1", _BOLD.sub(r"\2", text))
     lines = (line.strip() for line in _ITALIC_LABEL.sub(r"\2:", text).split("\n"))
     return [line for line in lines if not _NOTICE.fullmatch(line.strip("#*_[]() "))]
+
+
+def _with_colons(text: str) -> str:
+    """Some pages mark a speaker by bold type alone, as in `**Ana** Hello`."""
+    names = _BOLD_NAME.findall(text)
+    is_layout = len(names) > len(set(names)) and len(names) > text.count(":**") + text.count("**:")
+    return _BOLD_NAME.sub(r"\1: ", text) if is_layout else text
 
 
 def is_heading(line: str) -> bool:

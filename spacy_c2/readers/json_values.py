@@ -8,7 +8,7 @@ from ..errors import C2Error
 
 # Not strict, because exporters leave raw tabs and line ends in strings.
 _DECODER = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"(?:\s|//.*)*+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

@@ -34,6 +34,8 @@ def read_otter(text: str) -> list[Turn]:
     lines = [line for line in plain_lines(text) if line]
     headings = _find_headings(lines)
     first = min(headings, default=len(lines))
+    # Otter gives a time alone to speech that it has no speaker for.
+    first = next((place for place in range(first) if _starts_recording(lines[place])), first)
     front = front_matter(lines[:first], {heading.name for heading in headings.values()})
     pieces = [Piece((), line) for place, line in enumerate(lines[:first]) if place not in front]
     speakers: tuple[str, ...] = ()
@@ -62,6 +64,10 @@ def count_headings(lines: list[str]) -> int:
 def _find_headings(lines: list[str]) -> dict[int, _Heading]:
     """The headings of the layout that fits most lines, by their place."""
     return max((_headings(lines, *layout) for layout in _LAYOUTS), key=len)
+
+
+def _starts_recording(line: str) -> bool:
+    return line.startswith("0:") and _STAMP.fullmatch(line) is not None
 
 
 def _headings(lines: list[str], layout: re.Pattern[str], is_plain: bool) -> dict[int, _Heading]:

@@ -8,7 +8,8 @@ from ..cast import name_key
 from ..turns import Cue, Turn, split_joint
 
 _EXTENSION = re.compile(
-    r" ?\((?:cont(?:['’]?d|inued|inuing)?\.?|v\.?o\.?|o\.?[sc]\.?|off(?:[ -]?(?:screen|stage))?)\)",
+    r" ?\((?:cont(?:['’]?d|inued|inuing)?\.?|v\.?o\.?|o\.?[sc]\.?|off(?:[ -]?(?:screen|stage))?"
+    r"|(?-i:to [^()]{1,40}|[a-z]{3,20}ly|aside))\)",
     re.IGNORECASE,
 )
 _MANNER = re.compile(r" ?[(\[][a-z][^()\[\]]*[)\]]$")

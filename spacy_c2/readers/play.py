@@ -30,6 +30,7 @@ _TITLE = r"(?i:mrs?|ms|dr|st|rev|prof|capt|col|gen|lt|sgt|mme|mlle)\."
 _WORD = rf"(?:{_TITLE}|[\w'’#&,-]{{1,30}})"
 _DIRECTION = r"_?(?:\[[^\[\]]{0,500}\]|\([^()]{0,500}\))_?"
 _LABEL = re.compile(
+    r"(?:#{1,6} )?"
     rf"[_*]{{0,2}}(?P<name>(?>{_WORD})(?: (?>{_WORD})){{0,5}})[_*]{{0,2}}"
     rf"(?P<direction>\s{{0,2}}{_DIRECTION})?"
     r"(?P<mark>[.:](?=[_*]{0,2}(?:\s|$|—|--|\[))|\t|  |\n|$|(?<=[\])_]))"
@@ -68,6 +69,12 @@ def read_play(text: str) -> list[Turn]:
 
 def has_acts(text: str) -> bool:
     return any(_is_scene_start(line.strip()) for line in text.split("\n"))
+
+
+def is_for_the_stage(text: str) -> bool:
+    """Whether a script has acts or scenes, and none of a screenplay's INT. and EXT."""
+    lines = (line.strip().upper() for line in text.split("\n"))
+    return has_acts(text) and not any(map(SCENE_HEADING.match, lines))
 
 
 def count_speeches(text: str) -> int:
@@ -196,8 +203,12 @@ def _is_direction(text: str, capitals: set[str]) -> bool:
     if not re.search(r"[^\W_]", text) or (text[0] == text.rstrip(".")[-1] == "_"):
         return True
     names_somebody = not capitals.isdisjoint(re.findall(r"\b[A-Z]{2,}\b", text))
+    action = re.match(r"(\w+) [a-z]{2,}s\b(?<! was)(?<! has)", text)
+    names_somebody = names_somebody or bool(action and action[1].upper() in capitals)
     is_plain = not text.startswith(("[", "(")) and not sounds_spoken(text)
-    is_end = re.fullmatch(r"(?i)(?:curtain|the end|blackout|pause|silence|beat)\.?", text)
+    is_end = re.fullmatch(
+        r"(?i)(?:curtain|the end|blackout|pause|silence|beat|lights \w+)\.?", text
+    )
     return is_plain and bool(text.isupper() or names_somebody or is_end or _ENTRANCE.match(text))
 
 

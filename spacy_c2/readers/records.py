@@ -8,7 +8,7 @@ from ..turns import Turn, is_placeholder
 from .delimited import column_key
 from .json_values import as_text, dig
 from .pieces import Piece, join, one_line
-from .source import warn
+from .source import clean, warn
 from .times import seconds, since_first
 
 # In each list, the earlier name wins.
@@ -88,7 +88,7 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
 
 def _check_words_are_in_one_column(records: Sequence[dict[str, Any]], column: str) -> None:
     for number, record in enumerate(records, start=1):
-        others = [key for key, value in record.items() if isinstance(value, str) and value.strip()]
+        others = (key for key, value in record.items() if isinstance(value, str) and value.strip())
         if column not in record and "text" in roles_of(map(column_key, others)):
             raise C2Error(f"Record {number} has no {column!r}, as the others do. Use one name.")
 
@@ -108,7 +108,7 @@ def _row(record: dict[str, Any], columns: dict[str, str]) -> Row:
         stamp = f"{stamp:.6f}"
     return Row(
         tuple(filter(None, labels)),
-        one_line(as_text(text)),
+        one_line(clean(as_text(text))),
         as_text(stamp).strip(),
         str(conversation),
     )
@@ -117,7 +117,7 @@ def _row(record: dict[str, Any], columns: dict[str, str]) -> Row:
 def _label(speaker: Any) -> str:
     if isinstance(speaker, dict):
         speaker = speaker.get("name") or speaker.get("username") or speaker.get("id")
-    return one_line(as_text(speaker))
+    return one_line(clean(as_text(speaker)))
 
 
 def _times(stamps: list[str], per_second: int) -> list[float | None]:

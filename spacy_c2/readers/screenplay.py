@@ -26,7 +26,7 @@ _NOT_A_NAME = re.compile(
     r"|INTERCUT|MONTAGE|FLASHBACK|BACK TO|SUPER|TITLE|LATER|MOMENTS|CONTINUOUS|ACT|SCENE|END"
     r"|THE END|SERIES OF)\b"
 )
-_PARENTHETICAL = re.compile(r"^\([^()]*\)|\([^()\n]*\)$", re.MULTILINE)
+_PARENTHETICAL = re.compile(r"^\((?:[^()]|\([^()]*\))*+\)|\([^()\n]*\)$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w\\])[*_]{1,4}(?=[^\s*_])|(?<=[^\s\\*_])[*_]{1,4}(?![\w*])|^~", re.M)
 
 

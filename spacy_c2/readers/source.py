@@ -3,6 +3,7 @@
 import codecs
 import re
 import sys
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,9 +25,12 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1f]")
+_FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _LINE_END = re.compile("\r\r?\n|[\r\x0b\x0c]")
 _ODD_SPACE = re.compile("[\u00a0\u202f]")
+_ACCENTED = re.compile(r"\w[\u0300-\u036f]{1,4}")
 _SAMPLE = 8192
 _file_name = ContextVar("file_name", default="")
 
@@ -79,16 +83,27 @@ def decode(data: bytes) -> str:
     if data.startswith(b"%PDF-"):
         raise C2Error("This is a PDF, not text. Export it as .txt or .docx.")
     text = _characters(data)
-    sample = text[:_SAMPLE]
+    sample = _COLOUR_CODE.sub("", text[:_SAMPLE])
     # A stray control character, such as the end mark of DOS, does not make a file binary.
     if len(_CONTROL.findall(sample.rstrip("\x1a"))) * 50 > len(sample):
         raise C2Error(
             "The file is binary, not text. Export it as text, or transcribe a recording first."
         )
-    text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", _INVISIBLE.sub("", text)))
+    text = _LINE_END.sub("\n", clean(text))
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if not text.strip():
         raise C2Error("The file is empty. Check the export.")
     return text
+
+
+def clean(text: str) -> str:
+    """One spelling for what looks the same: composed accents, plain spaces, no hidden marks."""
+    text = _INVISIBLE.sub("", _COLOUR_CODE.sub("", text))
+    if not text.isascii():
+        # Composing takes quadratic time on a pile of accents, so it goes one letter at a time.
+        text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+    return _ODD_SPACE.sub(" ", text)
 
 
 def _characters(data: bytes) -> str:

@@ -19,10 +19,12 @@ _TAG = re.compile(
 )
 _NEW_VOICE = re.compile(r">>+\s*|[-–—](?![-\d])\s*")
 _BRACKETED_LABEL = re.compile(r"\[([^\[\]]{1,80})\]:\s*|[\[(]((?i:speaker)[ _]\w{1,3})[\])]\s*")
-_OPENERS = frozenset(
-    "remember first second third next finally now look listen okay ok yes no well question answer "
-    "step rule tip number part chapter lesson fact reminder spoiler warning important quote".split()
+_OPENER = re.compile(
+    r"(?i:remember|first|second|third|next|finally|now|look|listen|okay|ok|yes|no|well|question"
+    r"|answer|step|rule|tip|number|part|chapter|lesson|fact|reminder|spoiler|important|quote)"
+    r"(?: [a-z\d#]\w*| One| Two| Three){0,3}"
 )
+_HAS_JOB_TITLE = re.compile(r"[|(@]| [-–] |, .* (?:of|for) ")
 
 
 class _Line(NamedTuple):
@@ -104,7 +106,7 @@ def _pieces(lines: list[_Line]) -> Iterator[Piece]:
         is_new = name is not None and name not in speakers
         opens = line.has_dash and name is None
         if name is not None:
-            speakers = (name,) if line.voice else split_joint(name)
+            speakers = (name,) if line.voice or _HAS_JOB_TITLE.search(name) else split_joint(name)
             opens = line.starts_cue and bool(name) and is_placeholder(name)
         elif opens or (line.starts_cue and not names_hold and ends_sentence(previous)):
             speakers = ()
@@ -128,7 +130,7 @@ def _names(lines: list[_Line]) -> list[str | None]:
         label = line.label
         if is_anonymous(label) and not label.isdigit() and line.starts_cue:
             return True
-        if not re.search(r"[^\W\d]|\d{4}|\?", label) or label.split()[0].lower() in _OPENERS:
+        if not re.search(r"[^\W\d]|\d{4}|\?", label) or _OPENER.fullmatch(label):
             return False
         is_capitalised = not label.islower() and all(map(looks_like_speaker, split_joint(label)))
         if is_dense and line.starts_cue:

@@ -21,6 +21,9 @@ _AFTER_NAME = re.compile(
     r"|([^:]{1,80}):\s{1,3}(\d\d:\d\d:\d\d)(?:\s+|$)"
 )
 _ZOOM_CHAT = re.compile(r"From {1,3}([^:]{1,80}?)(?: {1,3}[Tt]o {1,3}[^:]{1,80})? ?:")
+_BRACKETED_NAME = re.compile(r"^\[([^\[\]:]{1,80})\]:(?= (?!http))")
+# As in "Ana: (smiling) Hello."
+_MANNER = re.compile(r"^\([a-z][^()\n]{2,80}\) (?=[A-Z])")
 _BULLET = re.compile(r"(?:[-*•]|>{1,3})\s+")
 
 
@@ -48,6 +51,8 @@ def read_text(text: str) -> list[Turn]:
         cuts = [(turn.start, time), *((starts[p], lines[p].time) for p in timed), (turn.end, None)]
         for (start, time), (end, _) in pairwise(cuts):
             words = speech[start:end]
+            if turn.speakers and start == turn.start:
+                words = _MANNER.sub("", words)
             pieces.append(Piece(turn.speakers, words, time, opens and start == turn.start))
     return join(pieces)
 
@@ -89,7 +94,7 @@ def _split_time(line: str) -> tuple[str, float | None]:
     if (bullet := _BULLET.match(line)) and label_of(rest := line[bullet.end() :]):
         line = rest
     if stamp := _BRACKETED.match(line):
-        return line[stamp.end() :], seconds(stamp[1])
+        return _BRACKETED_NAME.sub(r"\1:", line[stamp.end() :]), seconds(stamp[1])
     if stamp := _BARE.match(line):
         rest = line[stamp.end() :]
         if chat := _ZOOM_CHAT.match(rest):
@@ -101,4 +106,4 @@ def _split_time(line: str) -> tuple[str, float | None]:
         name, time = filter(None, stamp.groups())
         if looks_like_speaker(name) or line.startswith(f"{name}:"):
             return f"{name}: {line[stamp.end() :]}".rstrip(), seconds(time)
-    return line, None
+    return _BRACKETED_NAME.sub(r"\1:", line), None

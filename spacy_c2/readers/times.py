@@ -20,12 +20,15 @@ _OFFSET = re.compile(r"((?:\d{1,4}:){0,2}\d{1,15})(?:[.,](\d{1,20}))? ?(s|secs?|
 # "(10:30)" may be speech, so round brackets need all three fields.
 _STAMP = re.compile(rf" ?(?:\[{CLOCK}\]|\(\d{{1,2}}:\d\d:\d\d\))")
 _STAMP_IN_NOTE = re.compile(rf"(\[[A-Za-z ]{{1,30}}) {CLOCK}\]")
+_EXPONENT = re.compile(r"\d(?:\.\d{1,20})?[eE][+-]?\d\d?")
 _AFTERNOON = ("p", "nach", "午後", "下午", "晚上", "오후")
 _ORDERS = {"day first": (2, 1, 0), "month first": (2, 0, 1), "year first": (0, 1, 2)}
 
 
 def seconds(text: str) -> float | None:
     """The value of "1:02:03,5", "2:03", "123.5s" or "2:03 PM"."""
+    if _EXPONENT.fullmatch(text):
+        return float(text)
     match = _OFFSET.fullmatch(text.strip(" []()"))
     if not match:
         return None

@@ -16,7 +16,7 @@ _NOT_WORDS = re.compile(
     r"<[^<>\n]{1,30}: [^<>\n]{1,200}\.\w{2,5}>"
     r"|^<[\w ]{0,30}(?i:m[eéí]d[iy]|omitted|fichier)[\w ]{0,30}>$"
     r"|<This message was edited>|^\S{1,200}\.\w{2,5} \([^\W\d]{3,12} [^\W\d]{3,12}\)$"
-    r"|^(?:image|video|audio|sticker|GIF|document|Contact card) omitted$|^null$"
+    r"|\b(?:image|video|audio|sticker|GIF|document|Contact card) omitted$|^null$"
     r"|^(?:This message was deleted|You deleted this message|Missed (?:voice|video) call)\.?$"
     r"|^Messages (?:and calls|to this \w{4,5}) are [^\n]{0,30}end-to-end encrypt.*",
     re.MULTILINE,
@@ -39,9 +39,12 @@ def read_whatsapp(text: str) -> list[Turn]:
         plain = _DIRECTION_MARKS.sub("", line).strip()
         if start := _MESSAGE.match(plain):
             stamps.append(start["stamp"])
+            message = plain[start.end() :]
             # iOS marks what the app wrote, in any language, with U+200E after the sender.
             is_from_app = line.partition("] ")[2].partition(": ")[2].startswith("\u200e")
-            messages.append(["" if is_from_app and "POLL" not in line else plain[start.end() :]])
+            if is_from_app and not message.endswith("POLL:"):
+                message = message.partition(": ")[0] + ":"
+            messages.append([message])
         elif messages:
             messages[-1].append(plain)
     pieces = map(_piece, messages, since_first(stamps))

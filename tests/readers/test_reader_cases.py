@@ -38,6 +38,10 @@ def said(turns):
     ("text", "expected"),
     [
         ("Ana: hi", ["Ana|hi"]),
+        ("\x1b[32mZoe\u0308\x1b[0m: hi", ["Zoë|hi"]),
+        ("0:00\nHi\n\nAna  0:02\nHello.", ["|Hi", "Ana|Hello."]),
+        (srt("Tip Roe: Hi.", "Al | Sales and Law: Hi."), ["Tip Roe|Hi.", "Al | Sales and Law|Hi."]),
+        ("[1/3/24, 10:00:00] Ana: \u200e<attached: 1.jpg>\nMy cat", ["Ana|My cat"]),
         ("Ana: hi\nAna: again", ["Ana|hi", "Ana|again"]),
         ("Ana and Raj: hi\nthere", ["Ana+Raj|hi\nthere"]),
         ("Can you hear me?\nAna: Yes.", ["|Can you hear me?", "Ana|Yes."]),

@@ -133,6 +133,14 @@ UNTIMED = {
     "Host: Ana Silva\n\n" + speeches("{who}: {say}\n[A door opens]\n"),
     "markdown": "---\ntitle: Sync\n---\n# Episode 4: Calls\n\n"
     + speeches("**{who}**: {say}\n\n## Part {n}\n\n**Break:** \\[20:02\\]\n\n"),
+    "whisperx text": speeches("[{who}]: {say}\n"),
+    "bold names alone": speeches("**{who}** {say}\n\n"),
+    "names as headings": speeches("## {who}\n\n{say}\n\n"),
+    "fan transcript": "[Scene: a hall.]\n" + speeches("{who} (to Cleo): (rising) {say}\n(Sits.)\n"),
+    "fenced json": "```json\n// saved\n"
+    + json.dumps(records(lambda who, s, say: {"name": who, "text": say}))
+    + "\n```",
+    "play with centred names": "ACT I\n\n" + each(" " * 30 + "{WHO}\n{say}\n\nBram turns.\n\n"),
     "bulleted": speeches("- *{who}:* {say}\n"),
     "convokit": json_lines(
         {"id": n, "conversation_id": "c", "text": say, "speaker": who, "timestamp": None}

@@ -64,7 +64,7 @@ def test_any_bytes_give_a_cast_or_our_error(path, data):
     assert len(parse_cast(cast)) == len(cast)
 
 
-WORDS = "I you she Tom Yes. No, late? 10:30 (sadly) it's: name text ACT".split()
+WORDS = "I you she Tom Yes. No, late? 10:30 (Sadly) it's: name text ACT".split()
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join)
 labels = st.sampled_from(["Ana", "Dr. Ben Roe", "SPEAKER_00", "Ana and Raj", "cleo"])
 
