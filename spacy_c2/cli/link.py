@@ -7,16 +7,21 @@ import typer
 
 from .. import writers
 from . import options
+from .folder_bar import folder_bar
 from .progress_bar import progress_bar
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _REWRITE_THRESHOLD = 0.5
+# Apart from 1, a run that stopped, and 2, a mistake in the command line.
+_SOME_FILES_SKIPPED = 3
 
 
 def link(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or - for stdin.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, one folder, or - for stdin.")
+    ],
     cast: options.Cast = None,
     model: options.Model = "default",
     threshold: Annotated[
@@ -26,17 +31,52 @@ def link(
         ),
     ] = None,
     format: Annotated[
-        str | None, typer.Option(help=f"{', '.join(writers.FORMATS)}. [default: table]")
+        str | None,
+        typer.Option(help=f"{', '.join(writers.FORMATS)}. [default: table; a folder: jsonl]"),
     ] = None,
     style: Annotated[str, typer.Option(help="For text: annotate or replace.")] = "annotate",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file, whose suffix sets the format.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A file, whose suffix sets the format. For a folder, a folder."
+        ),
     ] = None,
     input_format: options.InputFormat = None,
     gpu_id: options.GpuId = -1,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="For a folder: processes. [default: 1; a cluster: one a CPU]"
+        ),
+    ] = None,
+    engine: Annotated[
+        str | None, typer.Option(help="For a folder: local or ray. [default: local]")
+    ] = None,
+    ray_address: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="Join this Ray cluster instead of starting one."),
+    ] = None,
 ) -> None:
     """Say who each person mention in a transcript is."""
-    from .. import readers
+    from .. import batch, readers
+
+    rewrite_threshold = _REWRITE_THRESHOLD if threshold is None else threshold
+    if folder := batch.only_folder(paths, any((workers, engine, ray_address))):
+        run = batch.choose_engine(engine, workers, ray_address, gpu_id)
+        linker = batch.Linker(
+            model=model,
+            cast=cast,
+            threshold=threshold,
+            format=format or "jsonl",
+            style=style,
+            rewrite_threshold=rewrite_threshold,
+            input_format=input_format,
+            gpu_id=gpu_id,
+        )
+        with folder_bar() as watcher:
+            tally = batch.link_folder(folder, output, linker, run, watcher)
+        typer.echo(f"spacy-c2: {tally}.", err=True)
+        raise typer.Exit(_SOME_FILES_SKIPPED if tally.skipped else 0)
 
     shared = readers.read_cast(cast) if cast else []
     readers.check_shared_cast(shared, len(paths))
@@ -57,10 +97,7 @@ def link(
                 doc = link_turns(nlp, turns, members)
             yield source, doc
 
-    settings: dict[str, Any] = {
-        "style": style,
-        "threshold": _REWRITE_THRESHOLD if threshold is None else threshold,
-    }
+    settings: dict[str, Any] = {"style": style, "threshold": rewrite_threshold}
     if output:
         writers.write_file(results(), format, output, **settings)
     else:

@@ -1,0 +1,80 @@
+"""Starting a private Ray, or joining a cluster."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+from ..errors import C2Error
+
+_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+_NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_USAGE_DISABLED": "1"}
+# Despite its name, this is the switch that keeps Ray on loopback, on Linux too.
+_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# Tasks and outputs are small, and by default Ray claims almost a third of the memory.
+_OBJECT_STORE_BYTES = 512 * 2**20
+
+
+@contextmanager
+def private_ray(cpus: int) -> Iterator[None]:
+    """A Ray on loopback, which contacts nobody and ends with this process."""
+    with patch.dict(os.environ, _NO_REPORTS | _LOOPBACK):
+        import ray
+
+        with (
+            # Ray read the switch already if the caller had imported it.
+            patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+            # Even with the dashboard and usage reports off, this server asks the cloud
+            # providers' metadata addresses where it is running. No option stops it.
+            patch("ray._private.node.Node.start_api_server"),
+        ):
+            ray.init(
+                address="local",
+                num_cpus=cpus,
+                object_store_memory=_OBJECT_STORE_BYTES,
+                include_dashboard=False,
+                **_QUIET,
+            )
+            try:
+                yield
+            finally:
+                ray.shutdown()
+
+
+@contextmanager
+def joined_ray(address: str) -> Iterator[None]:
+    _check_reachable(address)
+    with patch.dict(os.environ, _NO_REPORTS):
+        import ray
+
+        try:
+            ray.init(address=address, **_QUIET)
+        except (OSError, RuntimeError, ValueError) as error:
+            reason = str(error).strip().partition("\n")[0]
+            raise C2Error(
+                f"Cannot join Ray at {address} ({reason}). Run this on one of the cluster's nodes."
+            ) from None
+        try:
+            yield
+        finally:
+            ray.shutdown()
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would retry for minutes."""
+    if address == "auto":
+        return
+    host, _, port = address.rpartition(":")
+    # Ray Data does not work through a ray:// client.
+    if "://" in address or not host or not port.isdecimal() or int(port) >= 2**16:
+        raise C2Error(f"The Ray address is {address!r}. Give the head node's HOST:PORT, or auto.")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+    except OSError as error:
+        raise C2Error(
+            f"No Ray answers at {address} ({error.strerror or error}). "
+            "Check the address, or leave it out to start a local Ray."
+        ) from None
