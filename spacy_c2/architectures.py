@@ -79,8 +79,7 @@ class HeadShim(PyTorchShim):
 
     def __init__(self, head_class: type[Head], settings: dict[str, Any]) -> None:
         super().__init__(torch.nn.Module())
-        self.survey = head_class.survey
-        self.needs_data = head_class.survey is not Head.survey
+        self.head_class = head_class
         self._make = partial(head_class, **settings)
         self.sizes: dict[str, Any] | None = None
 
@@ -125,7 +124,7 @@ def _initialize(model: C2Model, X: Sequence[Conversation] | None = None, Y: Any 
     tok2vec, shim = model.layers[0], head_shim(model)
     tok2vec.initialize(X=[conversation.doc for conversation in (X or ())[:1]] or None)
     width = next(node.get_dim("nO") for node in tok2vec.walk() if node.has_dim("nO"))
-    shim.build({"inputs": width, **shim.survey(X or ())})
+    shim.build({"inputs": width, **shim.head_class.survey(X or ())})
 
 
 def _forward(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 from .errors import C2Error
 
@@ -24,7 +25,7 @@ class Member:
 
 def name_key(name: str) -> str:
     """What two spellings of one label share."""
-    return " ".join(name.replace("’", "'").casefold().split())
+    return " ".join(normalize("NFC", name).replace("’", "'").casefold().split())
 
 
 def parse_cast(entries: Any) -> list[Member]:

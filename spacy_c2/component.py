@@ -27,8 +27,6 @@ from .scorer import check_same_text, score_examples
 
 FORMAT = 1
 _RETOKENIZERS = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "token_splitter")
-# Enough for a head to learn its speakers and characters, while the corpus may be endless.
-_EXAMPLES_TO_SURVEY = 2000
 
 
 @dataclass
@@ -96,8 +94,12 @@ class CorefLinker(TrainablePipe):
             found = prediction.resolution
             links = [link.above(self.threshold) for link in found.links]
             mentions = [
-                docs.Mention(start, end, link.kind, link.character, link.score, link.members, cluster)
-                for (start, end), link, cluster in zip(found.spans, links, found.clusters, strict=True)
+                docs.Mention(
+                    start, end, link.kind, link.character, link.score, link.members, cluster
+                )
+                for (start, end), link, cluster in zip(
+                    found.spans, links, found.clusters, strict=True
+                )
             ]
             docs.set_turns(doc, prediction.turns, prediction.speakers)
             docs.set_mentions(doc, mentions, self.spans_key, self.span_cluster_prefix)
@@ -158,7 +160,7 @@ class CorefLinker(TrainablePipe):
                 'Add one with nlp.add_pipe("transformer", first=True).'
             )
         shim = head_shim(self.model)
-        examples = islice(get_examples(), _EXAMPLES_TO_SURVEY if shim.needs_data else 0)
+        examples = islice(get_examples(), shim.head_class.examples_to_survey)
         self.model.initialize(X=[self._labelled(example) for example in examples])
         if start_from:
             pretrained.start_from(start_from, shim, upstream or transformer_in(self.model))

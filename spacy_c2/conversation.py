@@ -1,7 +1,7 @@
 """A Doc as the models see it: words, turns and speakers, in arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy
@@ -29,7 +29,7 @@ class Conversation:
     turn_of: Ints  # [tokens], the turn that a token is in, or else comes before
     in_turn: NDArray[numpy.bool_]  # [tokens]
     given: list[tuple[int, int]] | None
-    gold: Gold | None = field(default=None)
+    gold: Gold | None = None
 
     @property
     def speaker_ids(self) -> list[str | None]:
@@ -41,7 +41,6 @@ def read_conversation(
 ) -> Conversation:
     """Gather a Doc's input. Its own cast, where it has one, replaces `cast`."""
     turns = sorted(docs.get_turns(doc) if turns is None else turns, key=lambda turn: turn.start)
-    _check_bounds(doc, docs.TURNS, turns)
     labels = [docs.turn_labels(turn) for turn in turns]
     own_cast: Any = docs.get_cast(doc)
     roster = Roster(
@@ -80,15 +79,9 @@ def read_conversation(
 
 
 def _given_mentions(doc: Doc) -> list[tuple[int, int]] | None:
-    if docs.GIVEN_MENTIONS not in doc.spans:
+    spans = docs.get_given_mentions(doc)
+    if spans is None:
         return None
-    spans = list(doc.spans[docs.GIVEN_MENTIONS])
-    _check_bounds(doc, docs.GIVEN_MENTIONS, spans)
     if any(len(span) == 0 for span in spans):
         raise C2Error(f'doc.spans["{docs.GIVEN_MENTIONS}"] holds an empty span. Remove it.')
     return sorted({(span.start, span.end) for span in spans})
-
-
-def _check_bounds(doc: Doc, key: str, spans: Sequence[Span]) -> None:
-    if any(span.end > len(doc) for span in spans):
-        raise C2Error(f'doc.spans["{key}"] reaches past the end of the Doc. Set it again.')

@@ -1,11 +1,13 @@
 """The one place that builds Docs, and that owns the span keys and the extensions."""
 
+import struct
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -78,9 +80,19 @@ def make_doc(nlp: Language, turns: Iterable[Turn]) -> Doc:
 def get_turns(doc: Doc) -> list[Span]:
     """The Doc's own turns, or else those that its text marks. Changes nothing."""
     if TURNS in doc.spans:
-        return list(doc.spans[TURNS])
+        if (moved := _moved_by_retokenizing(doc, TURNS)) is None:
+            return list(doc.spans[TURNS])
+        return _turn_spans(doc, [(label,) for label, _ in moved], [place for _, place in moved])
     found = find_turns(doc.text)
     return _turn_spans(doc, [t.speakers for t in found], [(t.start, t.end) for t in found])
+
+
+def get_given_mentions(doc: Doc) -> list[Span] | None:
+    if GIVEN_MENTIONS not in doc.spans:
+        return None
+    if (moved := _moved_by_retokenizing(doc, GIVEN_MENTIONS)) is None:
+        return list(doc.spans[GIVEN_MENTIONS])
+    return [doc.char_span(*place, alignment_mode="expand") or doc[0:0] for _, place in moved]
 
 
 def copy_turns(source: Doc, target: Doc) -> list[Span]:
@@ -101,7 +113,7 @@ def turn_labels(turn: Span) -> tuple[str, ...]:
 
 def set_turns(doc: Doc, turns: Sequence[Span], speakers: Sequence[str | None]) -> None:
     """Keep the turns, and the ID of the one person who says each."""
-    if TURNS not in doc.spans:
+    if TURNS not in doc.spans or _moved_by_retokenizing(doc, TURNS) is not None:
         doc.spans[TURNS] = list(turns)
     for turn, speaker in zip(turns, speakers, strict=True):
         _store(turn, _TURN_RECORD, _stored(turn, _TURN_RECORD) | {"speaker": speaker})
@@ -111,8 +123,10 @@ def set_mentions(
     doc: Doc, mentions: Sequence[Mention], key: str = MENTIONS, prefix: str = CLUSTER_PREFIX
 ) -> None:
     """Write mentions and clusters, in place of any that an earlier run wrote."""
-    for old in doc.spans.get(key, ()):
-        doc.user_data.pop(_storage_key(old, _MENTION_RECORD), None)
+    for old in [
+        k for k, v in doc.user_data.items() if _is_mention_key(k) and v and v["key"] == key
+    ]:
+        del doc.user_data[old]
     for name in _cluster_keys(doc, prefix):
         del doc.spans[name]
     spans = [Span(doc, m.start, m.end, label=m.kind, kb_id=m.character or "") for m in mentions]
@@ -138,7 +152,9 @@ def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) ->
         )
     cluster_of = {
         (span.start, span.end): number
-        for name, number in _cluster_keys(doc, prefix or record.get("prefix", CLUSTER_PREFIX)).items()
+        for name, number in _cluster_keys(
+            doc, prefix or record.get("prefix", CLUSTER_PREFIX)
+        ).items()
         for span in doc.spans[name]
     }
     turn_of = {
@@ -237,13 +253,31 @@ def _turn_spans(
     doc: Doc, speakers: Sequence[Sequence[str]], places: Sequence[tuple[int, int]]
 ) -> list[Span]:
     starts = [token.idx for token in doc]
-    spans = []
+    spans: list[Span] = []
     for names, (start, end) in zip(speakers, places, strict=True):
         first = last = bisect_left(starts, end)
         if start < end:
-            first = bisect_right(starts, start) - 1
+            # A merged token that reaches across two turns stays with the first.
+            first = max(bisect_right(starts, start) - 1, spans[-1].end if spans else 0)
+            last = max(first, last)
         spans.append(Span(doc, first, last, label=JOINT.join(names)))
     return spans
+
+
+def _moved_by_retokenizing(doc: Doc, key: str) -> list[tuple[str, tuple[int, int]]] | None:
+    """Each span's label and characters, if retokenizing has left the group on the wrong tokens.
+
+    The spans still hold their character offsets, which only their serialized form shows.
+    """
+    packed: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
+    rows = [struct.unpack(">QQQllll", span)[2:] for span in packed["spans"]]
+    if all(
+        end <= len(doc) and (start == end or [doc[start].idx, doc[:end].end_char] == chars)
+        for _, start, end, *chars in rows
+    ):
+        return None
+    rows.sort(key=lambda row: row[1])
+    return [(doc.vocab.strings[label], (start, end)) for label, _, _, start, end in rows]
 
 
 def _turn_around(span: Span) -> Span | None:

@@ -19,8 +19,12 @@ Scores = dict[str, dict[str, Any]]
 def compare_with_rules(nlp: Language, references: Sequence[Doc], raw: bool = False) -> Scores:
     """The rules find no mentions, so they are scored only where the mentions are given."""
     inputs = (make_example(doc, given_mentions=not raw).predicted for doc in references)
-    answered = tqdm(nlp.pipe(inputs, batch_size=8), total=len(references), disable=None, leave=False)
-    examples = [Example(doc, reference) for doc, reference in zip(answered, references, strict=True)]
+    answered = tqdm(
+        nlp.pipe(inputs, batch_size=8), total=len(references), disable=None, leave=False
+    )
+    examples = [
+        Example(doc, reference) for doc, reference in zip(answered, references, strict=True)
+    ]
     linker = next(pipe for _, pipe in nlp.pipeline if isinstance(pipe, CorefLinker))
     scores = {"model": linker.score(examples)}
     return scores if raw else scores | {"rules": score_judged([judge_rules(d) for d in references])}

@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 from thinc.api import Model
 
-from . import docs, pretrained
+from . import docs, pretrained, schedules  # noqa: F401  (registers the schedule)
 from .component import CorefLinker
 from .corpus import examples  # noqa: F401  (registers the corpus readers)
 

@@ -53,6 +53,14 @@ TERMS_OF_ADDRESS = frozenset(
     "brother sister bro sis friend waiter waitress one it its".split()
 )
 
+# Speaker labels with one of these say what somebody is, and not what they are called.
+ROLES = TERMS_OF_ADDRESS | frozenset(
+    "host cohost guest interviewer interviewee moderator chair presenter narrator announcer caller "
+    "agent customer client patient teacher student instructor user assistant operator "
+    "receptionist clerk manager director judge officer driver stranger voice speaker me".split()
+)
+NAME_PARTICLES = frozenset("de del della da di du van von der den la le al el bin".split())
+
 _GLUED = re.compile(r"^(?:\w{1,4}[-–—]+)+|['’](?:s|m|d|ll|re|ve)$|^d['’]|\W+$")
 
 

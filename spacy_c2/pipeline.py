@@ -15,7 +15,9 @@ from .factory import FACTORY, load
 from .turns import Turn
 
 
-def open_pipeline(model: str = "default", threshold: float | None = None, gpu_id: int = -1) -> Language:
+def open_pipeline(
+    model: str = "default", threshold: float | None = None, gpu_id: int = -1
+) -> Language:
     """`model` is a shipped model's name, a pipeline's folder or an installed package."""
     if gpu_id >= 0:
         try:
@@ -25,7 +27,9 @@ def open_pipeline(model: str = "default", threshold: float | None = None, gpu_id
     nlp = load(model) if model in pretrained.names() else _load_saved(model)
     linkers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, CorefLinker)]
     if not linkers:
-        raise C2Error(f"The pipeline {model!r} has no {FACTORY}. Name one that was trained with it.")
+        raise C2Error(
+            f"The pipeline {model!r} has no {FACTORY}. Name one that was trained with it."
+        )
     if threshold is not None:
         for linker in linkers:
             linker.threshold = threshold
@@ -49,7 +53,8 @@ def _load_saved(model: str) -> Language:
     except C2Error:
         raise
     except (OSError, ValueError, AttributeError) as error:
+        cause = str(error).strip().partition("\n")[0]
         raise C2Error(
-            f"{model!r} cannot be loaded as a spaCy pipeline ({str(error).strip().splitlines()[0]}). "
+            f"{model!r} cannot be loaded as a spaCy pipeline ({cause}). "
             "Give a folder such as training/model-best."
         ) from None

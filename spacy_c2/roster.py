@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .cast import Member, name_key
 from .errors import C2Error, C2Warning
-from .lexicon import FEMALE, MALE
+from .lexicon import FEMALE, MALE, ROLES
 from .names import Fit, Name, fit, parse_name, tidy_name
 from .turns import is_anonymous, is_placeholder
 
@@ -19,6 +19,11 @@ class Character:
     id: str
     names: tuple[Name, ...]
     pronouns: frozenset[str] = frozenset()
+
+    @property
+    def has_proper_name(self) -> bool:
+        """False for SPEAKER_00 or "Host", whom others may call by any name."""
+        return any(name.words and not ROLES.intersection(name.words) for name in self.names)
 
     @property
     def gender(self) -> int:

@@ -32,7 +32,9 @@ def judge_rules(reference: Doc) -> JudgedDoc:
         if item.person == "first":
             who = order[turn]
         elif item.person == "second" or word in _ENDEARMENTS:
-            others = (name for name in [*reversed(order[:turn]), *order[turn:]] if name != order[turn])
+            others = (
+                name for name in [*reversed(order[:turn]), *order[turn:]] if name != order[turn]
+            )
             who = next(others, "")
         elif item.person == "third":
             who = last_named

@@ -101,7 +101,8 @@ def judge_doc(
         unasked=[answer for end, answer in answers.items() if end not in ends],
         false_mentions=len(answers.keys() - ends - {mark.end for mark in groups}),
         cast=cast,
-        known=cast | {name for turn in docs.get_turns(reference) for name in docs.turn_labels(turn)},
+        known=cast
+        | {name for turn in docs.get_turns(reference) for name in docs.turn_labels(turn)},
         is_raw=is_raw,
     )
 

@@ -14,7 +14,8 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _ANONYMOUS = re.compile(
-    r"(?:speaker|spk|spkr|participant|person|voice|channel|ch|s|p)?[ _-]?\d+|(?:speaker[ _-])?[a-z]",
+    r"(?:speaker|spk|spkr|participant|person|voice|channel|ch|s|p)?[ _-]?\d+"
+    r"|(?:speaker[ _-])?[a-z]",
     re.IGNORECASE,
 )
 _LABELLED_LINE = re.compile(
@@ -22,7 +23,9 @@ _LABELLED_LINE = re.compile(
     re.MULTILINE,
 )
 _JOINER = re.compile(r",? and | & |, (?=.* (?:and|&) )")
-_PARTICLES = frozenset("the of on in at de del della da di du van von der den la le al el bin".split())
+_PARTICLES = frozenset(
+    "the of on in at de del della da di du van von der den la le al el bin".split()
+)
 _HEADINGS = frozenset(
     "note notes warning example subject title date time ps p.s. re tip edit update source".split()
 )

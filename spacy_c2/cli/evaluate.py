@@ -11,7 +11,9 @@ def evaluate(
     paths: options.Corpus,
     model: options.Model = "default",
     cast: options.Cast = None,
-    raw: Annotated[bool, typer.Option("--raw", help="The model finds the mentions itself.")] = False,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="The model finds the mentions itself.")
+    ] = False,
     format: options.CorpusFormat = None,
     lower: options.Lower = False,
     output: Annotated[

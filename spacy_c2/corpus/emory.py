@@ -46,7 +46,9 @@ def _read_line(utterance: dict[str, Any]) -> Line:
     if text.replace(" ", "") != "".join(words):
         text = " ".join(words)
     marks, position = [], 0
-    for sentence, entities in zip(utterance["tokens"], utterance["character_entities"], strict=True):
+    for sentence, entities in zip(
+        utterance["tokens"], utterance["character_entities"], strict=True
+    ):
         places = []
         for word in sentence:
             start = text.index(word, position)

@@ -61,8 +61,8 @@ def create_varied_corpus(
     shares: dict[str, float] | None = None,
     max_words: int = 600,
     rename: float = 0.4,
-    anonymise: float = 0.12,
-    lower: float = 0.12,
+    anonymise: float = 0.08,
+    lower: float = 0.1,
     hide_cast: float = 0.3,
 ) -> Reader:
     """An endless stream that varies a conversation anew each time. Set `max_epochs = -1`.

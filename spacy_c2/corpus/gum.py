@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..errors import C2Error
 from ..lexicon import Form, is_title, pronoun_form
-from .files import read_text
 from .entities import ChainMention, label_chains
+from .files import read_text
 from .scenes import Line, Scene, genders_in
 
 _BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
@@ -109,7 +109,9 @@ def _people(
         (chain, span), *wider = sorted(found, key=lambda item: len(item[1]))
         for group, whole in wider:
             joined = [i for i in whole if words[i].head == head and words[i].relation == "conj"]
-            members[group] += [heads[i][0][0] for i in joined if i in heads] + [chain] * bool(joined)
+            members[group] += [heads[i][0][0] for i in joined if i in heads] + [chain] * bool(
+                joined
+            )
         form = pronoun_form(words[head].text)
         first = last = head
         if form is None and words[head].pos == "PROPN":

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ..errors import C2Error
 from ..lexicon import Form, pronoun_form
-from .files import read_text
 from .entities import ChainMention, label_chains
+from .files import read_text
 from .scenes import Line, Scene, genders_in
 
 _ENDS_HEAD = frozenset(", of who whom whose that which in with at from on to for and or as".split())

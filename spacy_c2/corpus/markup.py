@@ -8,8 +8,8 @@ from ..decode import GENERIC, GROUP, PERSON, UNKNOWN
 from ..errors import C2Error
 from ..gold import Mark, is_name
 from ..lexicon import PRONOUNS, Form, pronoun_form
-from .files import read_text
 from ..turns import find_turns, is_placeholder
+from .files import read_text
 from .scenes import Line, Scene, genders_in
 
 _MARK = re.compile(r"\{([^{}|\n]+)(?:\|([^{}|\n]+))?\}")
@@ -48,13 +48,12 @@ def _read_line(speakers: tuple[str, ...], marked: str) -> Line:
     for match in _MARK.finditer(marked):
         text += marked[position : match.start()]
         words, position = match[1].strip(), match.end()
-        opens_sentence = not re.search(r"[\w,]\s+$", text[-4:])
         default = speaker if pronoun_form(words) == Form.FIRST else words
         if match[2] is None and pronoun_form(words) and default in (None, words):
             marks.append(Mark(len(text), len(text) + len(words), None))
         else:
             who = (match[2] or default or "").strip()
-            marks.append(_mark(len(text), words, who, opens_sentence))
+            marks.append(_mark(len(text), words, who))
         text += words
     text += marked[position:]
     taken = {offset for mark in marks for offset in range(mark.start, mark.end)}
@@ -63,13 +62,13 @@ def _read_line(speakers: tuple[str, ...], marked: str) -> Line:
             continue
         form = pronoun_form(match[0])
         if form == Form.FIRST and speaker and match[0].lower() != "mine":
-            marks.append(_mark(match.start(), match[0], speaker, False))
+            marks.append(_mark(match.start(), match[0], speaker))
         elif form != Form.THEY:
             marks.append(Mark(match.start(), match.end(), None))
     return Line(speakers, text, tuple(sorted(marks, key=lambda mark: mark.start)))
 
 
-def _mark(start: int, words: str, who: str, opens_sentence: bool) -> Mark:
+def _mark(start: int, words: str, who: str) -> Mark:
     end = start + len(words)
     if who == "*":
         return Mark(start, end, GENERIC)
@@ -78,7 +77,9 @@ def _mark(start: int, words: str, who: str, opens_sentence: bool) -> Mark:
     if "+" in who:
         parts = sorted(part.strip() for part in who.split("+"))
         members = tuple(part for part in parts if part and part[0] != "?")
-        return Mark(start, end, GROUP, members=members, entity="+".join(parts) if any(parts) else None)
+        return Mark(
+            start, end, GROUP, members=members, entity="+".join(parts) if any(parts) else None
+        )
     character = None if who[0] == "?" else who
-    named = character is not None and is_name(words, character, opens_sentence)
+    named = character is not None and is_name(words, character, opens_sentence=False)
     return Mark(start, end, PERSON, character, entity=who, is_name=named)

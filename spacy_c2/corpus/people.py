@@ -8,13 +8,13 @@ from importlib.resources import files
 from random import Random
 
 from ..cast import parse_cast
-from ..lexicon import FEMALE, MALE, TERMS_OF_ADDRESS, TITLES
+from ..lexicon import FEMALE, MALE, ROLES, TITLES
 from ..names import Fit, fit, parse_name
 from ..turns import is_anonymous, is_placeholder
 from .scenes import Line, Scene
 
 _CAPITALISED = re.compile(r"\b[^\W\da-z_][^\W\d_]+")
-_NOT_NAMES = {*TERMS_OF_ADDRESS, *TITLES, *"the no on all host interviewer jr sr".split()}
+_NOT_NAMES = {*ROLES, *TITLES, *"the no on all jr sr".split()}
 _ANONYMOUS_STYLES = ("SPEAKER_{:02}", "Speaker {}", "spk_{}", "{}")
 
 
@@ -44,9 +44,14 @@ def renamed(scene: Scene, random: Random) -> Scene:
         for place, word in enumerate(words):
             if word in new:
                 continue
-            if owner and owner[0] in new and fit(parse_name(word), parse_name(owner[0])) in (
-                Fit.LIKE,
-                Fit.SHORT,
+            if (
+                owner
+                and owner[0] in new
+                and fit(parse_name(word), parse_name(owner[0]))
+                in (
+                    Fit.LIKE,
+                    Fit.SHORT,
+                )
             ):
                 new[word] = new[owner[0]][: random.choice((3, 4))]
                 continue
@@ -109,7 +114,9 @@ def _with_names_swapped(line: Line, new: Mapping[str, str]) -> Line:
 
 
 def _relabelled(scene: Scene, labels: Mapping[str, str]) -> Scene:
-    cast = [e for e, m in zip(scene.cast, parse_cast(scene.cast), strict=False) if m.id not in labels]
+    cast = [
+        e for e, m in zip(scene.cast, parse_cast(scene.cast), strict=False) if m.id not in labels
+    ]
     return _mapped(replace(scene, cast=tuple(cast)), lambda name: labels.get(name, name))
 
 

@@ -29,7 +29,9 @@ def without_speakers(scene: Scene) -> Scene:
 def without_groups(scene: Scene) -> Scene:
     """With singular mentions only, as when they are given in the paper's setting."""
     lines = (
-        replace(line, marks=tuple(replace(m, kind=None) if m.kind == GROUP else m for m in line.marks))
+        replace(
+            line, marks=tuple(replace(m, kind=None) if m.kind == GROUP else m for m in line.marks)
+        )
         for line in scene.lines
     )
     return replace(scene, lines=tuple(lines))

@@ -38,7 +38,10 @@ def take_fingerprint(model: Any) -> Fingerprint | None:
     if not norms or norms[-1].weight is None:
         return None
     scale, shift = norms[-1].weight, norms[-1].bias
-    fingerprint = {"scale": scale.tolist(), "shift": (0 * scale if shift is None else shift).tolist()}
+    fingerprint = {
+        "scale": scale.tolist(),
+        "shift": (0 * scale if shift is None else shift).tolist(),
+    }
     with torch.no_grad():
         probe = model.tokenizer("Who is it?", return_tensors="pt").to(encoder.device)
         vectors = encoder(**probe).last_hidden_state[0].cpu().numpy()

@@ -60,7 +60,7 @@ def build_own_transformer(
     return Model(
         "own_transformer",
         _forward,
-        init=lambda model, X=None, Y=None: transformer_in(model).initialize(),
+        init=_initialize_own,
         layers=[chain(transformer, split_trf_batch()), trfs2arrays(reduce_mean(), 1.0)],
     )
 
@@ -85,6 +85,10 @@ def _initialize(model: TransformerModel, X: Any = None, Y: Any = None) -> None:
             "Check the name and the network, or give a local folder."
         ) from None
     check_tokenizer(model, name)
+
+
+def _initialize_own(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
+    transformer_in(model).initialize()
 
 
 def check_tokenizer(model: TransformerModel, name: str) -> None:

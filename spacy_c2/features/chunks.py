@@ -16,6 +16,7 @@ _LOOK_AHEAD = 24
 _RECENT_TURNS = 24
 _RECENT_NAMES = 8
 _SILENT_CAST = 32  # members who neither speak nor are named nearby
+_SPEAKER, _UNNAMED_SPEAKER, _CAST, _TEXT, _DOUBTFUL = range(5)
 
 
 def make_chunks(table: MentionTable, device: torch.device) -> Iterator[Chunk]:
@@ -26,6 +27,7 @@ def make_chunks(table: MentionTable, device: torch.device) -> Iterator[Chunk]:
         candidates = _candidates(table, rows)
         arrays = {
             "candidates": candidates,
+            "forms": table.form[rows],
             "pairs": _pairs(table, rows),
             "may_link": _may_link(table, rows, candidates),
             "may_corefer": _may_corefer(table, rows),
@@ -105,9 +107,11 @@ def _relations(table: MentionTable, rows: slice, candidates: Ints) -> dict[str, 
     def in_sentence(naming: Ints) -> Bools:
         return (naming >= 0) & (table.sentence[naming] == table.sentence[index])
 
+    origin = ints(_origin(table, who) for who in candidates.tolist())
+    fit = table.named.value(candidates, index)
     relations = stack(
         CANDIDATE_FEATURES,
-        origin=ints(_origin(table, who) for who in candidates.tolist()),
+        origin=origin,
         is_speaker=voices.clip(max=2),
         turns_since_spoke=bucket_if(last_turn >= 0, turn - last_turn),
         turns_until_speaks=bucket_if(next_turn >= 0, next_turn - turn),
@@ -117,7 +121,9 @@ def _relations(table: MentionTable, rows: slice, candidates: Ints) -> dict[str, 
         next_turn_length=bucket_if(next_turn >= 0, lengths[next_turn]),
         turns_near=bucket(table.spoke.count(candidates, turn - NEAR, turn + NEAR + 1)),
         exchanges_near=_exchanges(table, turn, speaker, candidates).clip(max=5),
-        fit=table.named.value(candidates, index),
+        fit=numpy.select(
+            [table.form[index] != Form.NAME, (origin == _UNNAMED_SPEAKER) & (fit == 0)], [7, 8], fit
+        ),
         times_named=bucket(table.named.count(candidates, index - REACH, index + REACH)),
         mentions_since_named=bucket_if(last_named >= 0, index - last_named),
         turns_since_named=apart(last_named, table.turn),
@@ -145,10 +151,10 @@ def _relations(table: MentionTable, rows: slice, candidates: Ints) -> dict[str, 
 def _origin(table: MentionTable, who: int) -> int:
     roster = table.conversation.roster
     if who in table.speaking:
-        return 0 if roster.characters[who].names else 1
+        return _SPEAKER if roster.characters[who].has_proper_name else _UNNAMED_SPEAKER
     if who < roster.cast_size:
-        return 2
-    return 4 if who in table.doubtful else 3
+        return _CAST
+    return _DOUBTFUL if who in table.doubtful else _TEXT
 
 
 def _rank(distance: Ints, counts: Bools) -> Ints:

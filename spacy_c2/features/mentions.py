@@ -1,16 +1,15 @@
 """A conversation's mentions as a table, with who speaks and who is named when."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 import numpy
 import torch
 
-from ..cast import name_key
 from ..conversation import NOBODY, Conversation
 from ..lexicon import GENDER_OF_FORM, Form, bare_word, pronoun_form
 from ..names import Fit, parse_name
-from ..nn.inputs import IDENTITY_ROWS, MENTION_FEATURES, WORD_ROWS, DocInputs
+from ..nn.inputs import MENTION_FEATURES, WORD_ROWS, DocInputs
 from .arrays import Bools, Events, Ints, bucket, ints, stack
 from .tokens import Span, with_title
 
@@ -63,7 +62,11 @@ class MentionTable:
             len(spans),
         )
         self.spoke = Events(
-            ((who, turn, len(all_)) for turn, all_ in enumerate(self.speakers) for who in set(all_)),
+            (
+                (who, turn, len(all_))
+                for turn, all_ in enumerate(self.speakers)
+                for who in set(all_)
+            ),
             len(self.speakers),
         )
         self.speaking = {who for speakers in self.speakers for who in speakers}
@@ -90,10 +93,10 @@ class MentionTable:
             previous_end = end
         return found
 
-    def inputs(self, device: torch.device) -> DocInputs:
+    def inputs(self, regulars: Mapping[str, int], device: torch.device) -> DocInputs:
         conversation = self.conversation
         characters = conversation.roster.characters
-        identities = numpy.array([*(_identity(c.id) for c in characters), (0, 0)])
+        identities = ints([*(regulars.get(c.id, 0) for c in characters), 0])
         spelt = [(token, who) for token, who in self.label_tokens() if characters[who].names]
         spelt += [
             (self.start[index], who)
@@ -135,14 +138,6 @@ class MentionTable:
             speakers_near=near[self.turn].clip(max=6),
             question=self.question,
         )
-
-
-def _identity(name: str) -> tuple[int, int]:
-    """Two rows that stand for a full name. A single name is shared by too many people."""
-    if len(parse_name(name).words) < 2:
-        return 0, 0
-    code = crc32(name_key(name).encode())
-    return code % IDENTITY_ROWS, (code >> 16) % IDENTITY_ROWS
 
 
 def _sentences(conversation: Conversation) -> tuple[Ints, Bools]:

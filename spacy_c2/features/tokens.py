@@ -7,7 +7,7 @@ import numpy
 from numpy.typing import NDArray
 
 from ..conversation import Conversation
-from ..lexicon import TERMS_OF_ADDRESS, Form, bare_word, is_title, pronoun_form
+from ..lexicon import NAME_PARTICLES, TERMS_OF_ADDRESS, Form, bare_word, is_title, pronoun_form
 from ..nn.detector import Tag
 from .arrays import Ints
 
@@ -39,6 +39,8 @@ def find_mentions(
             and index - spans[-1][0] < _LONGEST_NAME
             and tags[index, Tag.MORE_NAME] > tags[index, Tag.NAME]
         )
+        if continues and _breaks_case(words[index - 1], words[index]):
+            continue
         if continues:
             spans[-1] = (spans[-1][0], index + 1)
         elif any(letter.isalpha() for letter in words[index]):
@@ -50,7 +52,9 @@ def find_mentions(
             names.append(is_name)
     spans = [_without_closing_marks(words, span) for span in spans]
     # A title alone, as in "thank you, Doctor", is not a name.
-    is_bare = [end - start == 1 and words[start].lower() in TERMS_OF_ADDRESS for start, end in spans]
+    is_bare = [
+        end - start == 1 and words[start].lower() in TERMS_OF_ADDRESS for start, end in spans
+    ]
     return spans, [name and not bare for name, bare in zip(names, is_bare, strict=True)]
 
 
@@ -76,9 +80,17 @@ def with_title(conversation: Conversation, start: int) -> int:
     if before < 0 or not conversation.in_turn[before] or not is_title(words[before]):
         return start
     # "I miss Tom" and "the doctor Tom saw" have no title.
-    is_written_as_title = words[before][0].isupper() or words[before].rstrip(".") in ("mr", "mrs", "dr")
+    is_written_as_title = words[before][0].isupper() or words[before].rstrip(".") in (
+        "mr",
+        "mrs",
+        "dr",
+    )
     is_same_turn = conversation.turn_of[before] == conversation.turn_of[start]
     return before if is_written_as_title and is_same_turn else start
+
+
+def _breaks_case(before: str, word: str) -> bool:
+    return before[0].isupper() and word.islower() and word not in NAME_PARTICLES
 
 
 def _is_name(word: str, tags: NDArray[numpy.float32]) -> bool:

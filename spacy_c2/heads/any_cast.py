@@ -1,5 +1,9 @@
 """C2 for any cast: finds mentions, then links them a chunk at a time."""
 
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
 import numpy
 import torch
 from torch import Tensor
@@ -21,12 +25,16 @@ from .base import Head
 # Those who give the mentions mostly give singular ones, as the paper does.
 _GIVEN_GROUP_PENALTY = 3.0
 _SIDE_LOSS_WEIGHT = 0.25
+_REGULAR_APPEARANCES = 15
 
 
 class AnyCastHead(Head):
+    examples_to_survey = 400
+
     def __init__(
         self,
         inputs: int,
+        regulars: list[str],
         width: int,
         pair_width: int,
         mlsa_layers: int,
@@ -36,9 +44,19 @@ class AnyCastHead(Head):
         agree: bool,
     ) -> None:
         super().__init__()
-        self.network = AnyCastNetwork(inputs, width, pair_width, mlsa_layers, passes, dropout)
+        self.regulars = {name: row for row, name in enumerate(regulars, start=1)}
+        self.network = AnyCastNetwork(
+            inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout
+        )
         self.temperature = temperature
         self.agree = agree
+
+    @staticmethod
+    def survey(conversations: Sequence[Conversation]) -> dict[str, Any]:
+        """Those who are in the cast again and again get a vector of their own."""
+        casts = (c.roster.characters[: c.roster.cast_size] for c in conversations)
+        counts = Counter(member.id for cast in casts for member in cast)
+        return {"regulars": sorted(name for name, n in counts.items() if n >= _REGULAR_APPEARANCES)}
 
     def loss(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Tensor:
         device = tokens.device
@@ -54,7 +72,7 @@ class AnyCastHead(Head):
         if known := targets.token_genders():
             is_female = (torch.tensor(list(known.values()), device=device) > 0).float()
             loss = loss + _SIDE_LOSS_WEIGHT * _binary_loss(genders[list(known)], is_female)
-        state = self.network.read(tokens, genders, table.inputs(device))
+        state = self.network.read(tokens, genders, table.inputs(self.regulars, device))
         for chunk in make_chunks(table, device):
             wanted = targets.for_chunk(chunk)
             *early, last = (_pass_loss(s, wanted, chunk.core) for s in self.network(state, chunk))
@@ -72,7 +90,7 @@ class AnyCastHead(Head):
         if not spans:
             return Resolution([], [], [])
         table = MentionTable(conversation, spans, is_name)
-        state = self.network.read(tokens, genders, table.inputs(tokens.device))
+        state = self.network.read(tokens, genders, table.inputs(self.regulars, tokens.device))
         links: list[Link] = []
         antecedents = numpy.zeros((len(spans), REACH + 1), dtype=numpy.float32)
         for chunk in make_chunks(table, tokens.device):

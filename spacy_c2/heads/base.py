@@ -13,10 +13,12 @@ from ..gold import Gold
 class Head(nn.Module):
     """Built from its settings, the encoder's width, and whatever `survey` found."""
 
+    examples_to_survey = 5000  # a corpus may be endless
+
     @staticmethod
     def survey(conversations: Sequence[Conversation]) -> dict[str, Any]:
         """What must be known of the training data before the weights can be made."""
-        return {}
+        raise NotImplementedError
 
     def loss(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Tensor:
         raise NotImplementedError

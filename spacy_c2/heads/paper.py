@@ -61,7 +61,11 @@ class PaperHead(Head):
         speakers = {name for c in conversations for name in c.speaker_ids if name}
         cast = {m.id for c in conversations for m in c.roster.characters[: c.roster.cast_size]}
         mentioned = Counter(
-            mark.character for c in conversations if c.gold for mark in c.gold.marks if mark.character
+            mark.character
+            for c in conversations
+            if c.gold
+            for mark in c.gold.marks
+            if mark.character
         )
         characters = cast or {name for name, _ in mentioned.most_common(_CHARACTERS_WITHOUT_CAST)}
         return {"speakers": sorted(speakers), "characters": sorted(characters)}
@@ -74,7 +78,9 @@ class PaperHead(Head):
         mentions = self._represent(conversation, list(marks), tokens)
         losses = []
         if self.linking:
-            classes = torch.tensor([self._class_of(m) for m in marks.values()], device=tokens.device)
+            classes = torch.tensor(
+                [self._class_of(m) for m in marks.values()], device=tokens.device
+            )
             losses.append(linking_loss(self.network.score_characters(mentions), classes))
         if self.coreference:
             # As in the paper's data, all generic mentions are one cluster, and all unknown ones.

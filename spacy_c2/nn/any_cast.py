@@ -8,13 +8,13 @@ from torch import Tensor, nn
 from .antecedents import AntecedentScorer
 from .clues import CLUES, HEADS, Clues
 from .detector import Detector
-from .inputs import IDENTITY_ROWS, MENTION_FEATURES, PAIR_FEATURES, WORD_ROWS, Chunk, DocInputs
+from .inputs import MENTION_FEATURES, PAIR_FEATURES, WORD_ROWS, Chunk, DocInputs
 from .layers import Features, mean_by
 from .linker import GROUP, NAMELESS, Linker, LinkScorer, Memory
 from .mlsa import MLSA
 
 _MLSA_HEADS = 8
-_HASHED_WIDTH = 32
+_EMBEDDING_WIDTH = 32
 
 
 @dataclass
@@ -35,6 +35,7 @@ class AnyCastNetwork(nn.Module):
     def __init__(
         self,
         inputs: int,
+        regulars: int,
         width: int,
         pair_width: int,
         mlsa_layers: int,
@@ -48,10 +49,12 @@ class AnyCastNetwork(nn.Module):
         self.turn = nn.Sequential(nn.Linear(inputs, width), nn.LayerNorm(width))
         self.name = nn.Linear(inputs, width)
         # These start at zero, so that a word or a person never seen adds nothing.
-        self.words = nn.Embedding.from_pretrained(torch.zeros(WORD_ROWS, _HASHED_WIDTH), False)
-        self.people = nn.Embedding.from_pretrained(torch.zeros(IDENTITY_ROWS, _HASHED_WIDTH), False)
-        self.context = nn.Linear(width + 2 * _HASHED_WIDTH, width)
-        self.identity = nn.Linear(_HASHED_WIDTH, width)
+        self.words = nn.Embedding.from_pretrained(torch.zeros(WORD_ROWS, _EMBEDDING_WIDTH), False)
+        self.people = nn.Embedding.from_pretrained(
+            torch.zeros(regulars + 1, _EMBEDDING_WIDTH), freeze=False, padding_idx=0
+        )
+        self.context = nn.Linear(width + 2 * _EMBEDDING_WIDTH, width)
+        self.identity = nn.Linear(_EMBEDDING_WIDTH, width)
         self.features = Features(list(MENTION_FEATURES.values()), width)
         self.norm = nn.LayerNorm(width)
         self.biases = Features(list(PAIR_FEATURES.values()), _MLSA_HEADS + HEADS, scale=0.05)
@@ -67,16 +70,15 @@ class AnyCastNetwork(nn.Module):
         """Describe a Doc's mentions, turns and characters, once for all its chunks."""
         first, last = doc.spans[:, 0], doc.spans[:, 1] - 1
         turns = self.turn(mean_by(tokens, doc.token_turns, doc.turn_count + 1)[:-1])
-        # Rarely seen rows must move faster than the shared weights.
-        hashed = 10 * torch.cat([self.words(doc.words), self.people(doc.speakers).sum(1)], dim=1)
+        learned = 3 * torch.cat([self.words(doc.words), self.people(doc.speakers)], dim=1)
         mentions = self.norm(
             self.span(self.dropout(torch.cat([tokens[first], tokens[last]], dim=1)))
-            + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns], hashed], dim=1)))
+            + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns], learned], dim=1)))
             + self.features(doc.features)
         )
         count = len(doc.identities)
         characters = self.name(mean_by(tokens[doc.name_tokens], doc.name_owners, count))
-        characters = characters + self.identity(10 * self.people(doc.identities).sum(1))
+        characters = characters + self.identity(3 * self.people(doc.identities))
         guesses = (token_genders.detach() / 2).tanh()
         guessed = mean_by(guesses[doc.name_tokens, None], doc.name_owners, count)[:, 0]
         genders = torch.where(doc.stated_genders != 0, doc.stated_genders, guessed)
@@ -93,6 +95,7 @@ class AnyCastNetwork(nn.Module):
         mentions = self.mlsa(state.mentions[chunk.mentions], biases[:_MLSA_HEADS])
         earlier_pairs = self.antecedents.describe(mentions, genders, chunk)
         link_pairs = self.linker(mentions, genders, state.memory, chunk)
+        priors = self.linker.priors(genders, state.memory, chunk)
         attention = self.clues.attend(mentions, biases[_MLSA_HEADS:])
         passes: list[Scores] = []
         beliefs = clues = None
@@ -101,7 +104,7 @@ class AnyCastNetwork(nn.Module):
             antecedents = self.antecedents(mentions, earlier_pairs, chunk, step, linked)
             if beliefs is not None:
                 clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
-            links, members = link_scorer(mentions, link_pairs, chunk, clues)
+            links, members = link_scorer(mentions, link_pairs, priors, chunk, clues)
             passes.append(Scores(links, members, antecedents))
             beliefs = _beliefs(links.detach(), members.detach())
         return passes

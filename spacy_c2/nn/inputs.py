@@ -6,7 +6,6 @@ from torch import Tensor
 
 REACH = 64  # antecedents of a mention
 WORD_ROWS = 2048
-IDENTITY_ROWS = 4096
 
 TOKEN_FEATURES = {"case": 5, "form": 9}
 MENTION_FEATURES = {
@@ -38,7 +37,7 @@ CANDIDATE_FEATURES = {
     "next_turn_length": 13,
     "turns_near": 12,
     "exchanges_near": 6,
-    "fit": 7,
+    "fit": 9,
     "times_named": 12,
     "mentions_since_named": 13,
     "turns_since_named": 13,
@@ -62,7 +61,7 @@ class DocInputs:
     spans: Tensor  # [mentions, 2]
     features: Tensor  # [mentions, MENTION_FEATURES]
     words: Tensor  # [mentions], hashed
-    speakers: Tensor  # [mentions, 2], the speaker's hashed identity
+    speakers: Tensor  # [mentions], the speaker's identity
     turns: Tensor  # [mentions]
     genders: Tensor  # [mentions], -1 or 1 for he and she, else 0
     has_gender: Tensor  # [mentions], whether a name or noun may show one
@@ -70,7 +69,7 @@ class DocInputs:
     turn_count: int
     name_tokens: Tensor  # [n], tokens that spell a character's name, as a label or in speech
     name_owners: Tensor  # [n]
-    identities: Tensor  # [characters, 2], hashed
+    identities: Tensor  # [characters], 0 unless a regular of the training data
     stated_genders: Tensor  # [characters]
 
 
@@ -81,6 +80,7 @@ class Chunk:
     mentions: slice
     core: slice  # within `mentions`
     candidates: Tensor  # [candidates], indices into the Doc's characters
+    forms: Tensor  # [mentions]
     pairs: Tensor  # [mentions, mentions, PAIR_FEATURES]
     relations: Tensor  # [mentions, candidates, CANDIDATE_FEATURES]
     last_named: Tensor  # [mentions, candidates], a mention of the Doc, or -1

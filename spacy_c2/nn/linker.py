@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from .inputs import CANDIDATE_FEATURES, Chunk
+from .inputs import CANDIDATE_FEATURES, MENTION_FEATURES, Chunk
 from .layers import IMPOSSIBLE, Features, pair_scorer
 
 NAMELESS = 4  # somebody else, generic, unknown and group come before the candidates
 GROUP = 3
+_FORMS = MENTION_FEATURES["form"]
+# Weights that add straight to a score have far to go from zero, so they are scaled up.
+_DIRECT_SCALE = 8
 
 
 @dataclass
@@ -33,6 +36,15 @@ class Linker(nn.Module):
         self.features = Features(list(CANDIDATE_FEATURES.values()), width)
         self.gender = nn.Parameter(torch.randn(width) * 0.5)
         self.norm = nn.LayerNorm(width)
+        self.direct = Features(list(CANDIDATE_FEATURES.values()), _FORMS, scale=0.0)
+        self.direct_gender = nn.Parameter(torch.full((_FORMS,), 1 / _DIRECT_SCALE))
+
+    def priors(self, genders: Tensor, memory: Memory, chunk: Chunk) -> Tensor:
+        """A linear score of the relation alone, with its own weights for each form of mention."""
+        rows = torch.arange(len(genders), device=genders.device)
+        clash = (genders[:, None] * memory.genders[chunk.candidates]).clamp(max=0)
+        scores = self.direct(chunk.relations)[rows, :, chunk.forms] / 3
+        return _DIRECT_SCALE * (scores + clash * self.direct_gender[chunk.forms, None])
 
     def remember(
         self, mentions: Tensor, turns: Tensor, characters: Tensor, genders: Tensor
@@ -75,6 +87,7 @@ class LinkScorer(nn.Module):
         self.pair_clues = nn.Parameter(torch.randn(clues, width) * 0.5)
         self.own_clues = nn.Parameter(torch.randn(NAMELESS * clues, width) * 0.2)
         self.own = nn.Sequential(nn.Dropout(dropout), nn.Linear(inputs, width))
+        self.direct_clues = nn.Parameter(torch.zeros(_FORMS, clues))
         self.pair_scorer = pair_scorer(width, 2)
         self.own_scorer = pair_scorer(width, NAMELESS)
 
@@ -82,6 +95,7 @@ class LinkScorer(nn.Module):
         self,
         mentions: Tensor,
         pairs: Tensor,
+        priors: Tensor,
         chunk: Chunk,
         clues: Tensor | None,  # [mentions, NAMELESS + candidates, clues]
     ) -> tuple[Tensor, Tensor]:
@@ -90,8 +104,11 @@ class LinkScorer(nn.Module):
             own = own + clues[:, :NAMELESS].flatten(1) @ self.own_clues
             pairs = pairs + clues[:, NAMELESS:] @ self.pair_clues
         links, members = self.pair_scorer(pairs).unbind(-1)  # each [mentions, candidates]
-        links = links.masked_fill(~chunk.may_link, IMPOSSIBLE)
-        return torch.cat([self.own_scorer(own), links], dim=1), members
+        links = (links + priors).masked_fill(~chunk.may_link, IMPOSSIBLE)
+        links = torch.cat([self.own_scorer(own), links], dim=1)
+        if clues is not None:
+            links = links + _DIRECT_SCALE * (clues * self.direct_clues[chunk.forms, None]).sum(-1)
+        return links, members
 
 
 def _rows(table: Tensor, index: Tensor) -> Tensor:

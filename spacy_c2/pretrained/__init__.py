@@ -55,9 +55,10 @@ def start_from(name: str, shim: HeadShim, transformer: Any) -> None:
     """Put a shipped model's weights into a head and an encoder that are about to be trained."""
     shipped, _ = load_model(name)
     try:
+        shim.build(_manifest(name)["sizes"])
         transformer.transformer.load_state_dict(transformer_in(shipped).transformer.state_dict())
         shim.head.load_state_dict(head_shim(shipped).head.state_dict())
-    except (RuntimeError, AttributeError):
+    except (RuntimeError, AttributeError, TypeError):
         raise C2Error(
             f"The shipped model {name!r} has another encoder or other sizes than this config. "
             f"Train configs/{name}.cfg with those unchanged, or leave start_from empty."

@@ -28,7 +28,9 @@ def read_weights(path: Path) -> tuple[Tensors, Tensors]:
     tensors = safetensors.torch.load_file(path)
 
     def part(prefix: str) -> Tensors:
-        return {k.removeprefix(prefix): v.float() for k, v in tensors.items() if k.startswith(prefix)}
+        return {
+            k.removeprefix(prefix): v.float() for k, v in tensors.items() if k.startswith(prefix)
+        }
 
     scales = part(_SCALE)
     return part(_HEAD), {name: steps * scales[name] for name, steps in part(_CHANGE).items()}

@@ -1,0 +1,116 @@
+title: "spacy-c2"
+description: >-
+  Trains a transformer and a listening c2_coref_linker. Set a variable after the project's
+  folder, as in `spacy project run train . --vars.steps 100`.
+
+vars:
+  gpu_id: -1
+  config: "configs/default.cfg"
+  # The train workflow: labelled files or folders, and the shipped weights to start from.
+  train: "assets/train"
+  dev: "assets/dev"
+  start_from: "default"
+  steps: 30
+  eval_every: 10
+  rate: 0.00002
+  # The other workflows. A corpus is "upstream", or a folder that holds a copy.
+  friends: "upstream"
+  gum: "upstream"
+  litbank: "upstream"
+  seasons: "all"
+  friends_steps: 1300
+  # The package command.
+  name: "c2_custom"
+  version: "0.0.1"
+
+directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  train: [convert, fit, evaluate]
+  friends: [friends-convert, friends-fit, friends-evaluate]
+  rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-export]
+
+# No command lists deps or outputs, so none is skipped after an input has changed.
+commands:
+  - name: convert
+    help: "Turn the labelled conversations into DocBins"
+    script:
+      - "python -m spacy_c2 convert '${vars.train}' --output corpus/train.spacy"
+      - "python -m spacy_c2 convert '${vars.dev}' --output corpus/dev.spacy"
+
+  - name: fit
+    help: "Train, and keep the best checkpoint in training/model-best"
+    script:
+      - >-
+        python -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+        --initialize.components.c2_coref_linker.start_from ${vars.start_from}
+        --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_every}
+        --training.optimizer.learn_rate.total_steps ${vars.steps}
+        --training.optimizer.learn_rate.initial_rate ${vars.rate}
+
+  - name: evaluate
+    help: "Score training/model-best on the dev conversations, beside the rules"
+    script:
+      - >-
+        python -m spacy_c2 evaluate corpus/dev.spacy --model training/model-best
+        --output metrics/dev.json --gpu-id ${vars.gpu_id}
+
+  - name: package
+    help: "Build a wheel of training/model-best in packages/"
+    script:
+      - >-
+        python -m spacy package training/model-best packages --name ${vars.name}
+        --version ${vars.version} --build wheel --force
+
+  - name: friends-convert
+    help: "Fetch and verify the Friends corpus, and convert the chosen training seasons"
+    script:
+      - "python scripts/fetch.py friends '${vars.friends}' downloads/friends"
+      - >-
+        python -m spacy_c2 convert downloads/friends/trn.json --cast assets/friends-cast.txt
+        --seasons '${vars.seasons}' --output corpus/mix/friends.spacy
+      - >-
+        python -m spacy_c2 convert downloads/friends/dev.json --cast assets/friends-cast.txt
+        --output corpus/friends-dev.spacy
+      - >-
+        python -m spacy_c2 convert downloads/friends/tst.json --cast assets/friends-cast.txt
+        --output corpus/friends-test.spacy
+
+  - name: friends-fit
+    help: "Train on Friends alone, from the bare encoder"
+    script:
+      - >-
+        python -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix/friends.spacy --paths.dev corpus/friends-dev.spacy
+        --training.max_steps ${vars.friends_steps}
+        --training.optimizer.learn_rate.total_steps ${vars.friends_steps}
+
+  - name: friends-evaluate
+    help: "Score training/model-best on the Friends test scenes, beside the rules"
+    script:
+      - >-
+        python -m spacy_c2 evaluate corpus/friends-test.spacy --model training/model-best
+        --output metrics/friends-test.json --gpu-id ${vars.gpu_id}
+
+  - name: rebuild-convert
+    help: "Fetch and convert the rest of the shipped model's training data"
+    script:
+      - "python scripts/fetch.py gum '${vars.gum}' downloads/gum"
+      - "python scripts/fetch.py litbank '${vars.litbank}' downloads/litbank"
+      - "python scripts/convert_gum.py downloads/gum corpus/mix/gum.spacy corpus"
+      - "python -m spacy_c2 convert downloads/litbank --output corpus/mix/litbank.spacy"
+      - "python -m spacy_c2 convert assets/conversations --output corpus/mix/written.spacy"
+
+  - name: rebuild-fit
+    help: "Train the shipped model"
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --output training/default --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --corpora.train.shares '{"friends": 0.48, "written": 0.34, "gum": 0.09, "litbank": 0.09}'
+
+  - name: rebuild-export
+    help: "Replace the weights in spacy_c2/pretrained"
+    script:
+      - "python scripts/export.py training/default/model-last default --temperature 1.0"

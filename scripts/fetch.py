@@ -1,0 +1,92 @@
+"""Get the public corpora, from upstream or from a folder, and verify the Friends files."""
+
+import hashlib
+import io
+import shutil
+import sys
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import typer
+
+FRIENDS_URL = (
+    "https://raw.githubusercontent.com/emorynlp/character-identification/"
+    "5c47347aeff7ff8a16460b6f38637bc47a2efa1b/json"
+)
+# An MD5 sum, or a git blob id. The second training file is a reconstruction of seasons 1 and 2.
+FRIENDS_CHECKSUMS = {
+    "trn": {"60d707179fc5a93aefff762e46ff39af593c08ac", "fadca4d3fc21c9634013e4f7c3abb555"},
+    "dev": {"17c581cd7787c37d98beca619682542c"},
+    "tst": {"59cfea0b7a9566b29a9cdd56d44cfb79"},
+}
+# Each archive, the folder in it that is wanted, and the patterns to take from there.
+ARCHIVES = {
+    "gum": (
+        "https://github.com/amir-zeldes/gum/archive/refs/tags/V11.1.0.zip",
+        "",
+        ("dep/*.conllu", "splits.md"),
+    ),
+    "litbank": (
+        "https://github.com/dbamman/litbank/archive/refs/heads/master.zip",
+        "coref/tsv",
+        ("*.ann", "*.txt"),
+    ),
+}
+
+
+def download(url: str) -> bytes:
+    try:
+        with urllib.request.urlopen(url, timeout=120) as response:
+            return response.read()
+    except OSError as error:
+        sys.exit(f"{url} cannot be downloaded ({error}). Name a folder that holds a copy instead.")
+
+
+def checksums(data: bytes) -> set[str]:
+    blob = b"blob %d\0" % len(data) + data
+    return {hashlib.md5(data).hexdigest(), hashlib.sha1(blob).hexdigest()}
+
+
+def fetch_friends(source: str, output: Path) -> None:
+    for split, expected in FRIENDS_CHECKSUMS.items():
+        name = f"character-identification-{split}"
+        if source.startswith(("http://", "https://")):
+            origin = f"{source}/{name}.json"
+            data = download(origin)
+        elif found := sorted(Path(source).glob(f"{name}*.json"), key=lambda path: len(path.name)):
+            origin, data = str(found[0]), found[0].read_bytes()
+        else:
+            sys.exit(f"{source} has no {name}.json. Name the folder that holds the corpus.")
+        if not checksums(data) & expected:
+            sys.exit(f"{origin} has the wrong checksum. Get the file again from {FRIENDS_URL}.")
+        (output / f"{split}.json").write_bytes(data)
+
+
+def fetch_archive(corpus: str, source: str, output: Path) -> None:
+    url, inner, patterns = ARCHIVES[corpus]
+    folder = Path(source)
+    if source == "upstream":
+        unpacked = output.with_suffix(".unpacked")
+        zipfile.ZipFile(io.BytesIO(download(url))).extractall(unpacked)
+        folder = next(unpacked.iterdir()) / inner
+    for pattern in patterns:
+        if not (files := sorted(folder.glob(pattern))):
+            sys.exit(f"{folder} has no {pattern}. Name the folder that holds {corpus}.")
+        for file in files:
+            target = output / file.relative_to(folder)
+            target.parent.mkdir(exist_ok=True)
+            shutil.copyfile(file, target)
+
+
+def main(corpus: str, source: str, output: Path) -> None:
+    """CORPUS is friends, gum or litbank. SOURCE is a folder, or "upstream"."""
+    output.mkdir(parents=True, exist_ok=True)
+    if corpus == "friends":
+        fetch_friends(FRIENDS_URL if source == "upstream" else source, output)
+    else:
+        fetch_archive(corpus, source, output)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,16 @@
+"""What the component's tests share."""
+
+EXAMPLE = "Maya: Did you call Tom?\nBen: I tried, but he was out."
+ANSWER = [("you", "Ben"), ("Tom", "Tom"), ("I", "Ben"), ("he", "Tom")]
+
+
+def links(doc, key="mentions"):
+    return [(span.text, span._.character) for span in doc.spans[key]]
+
+
+def everything(doc):
+    mentions = [
+        (s.start, s.end, s.label_, s._.character, s._.characters, s._.character_score, s._.speaker)
+        for s in doc.spans["mentions"]
+    ]
+    return mentions, {key: [(s.start, s.end) for s in group] for key, group in doc.spans.items()}

@@ -1,0 +1,41 @@
+"""Imports point down the layers only."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "spacy_c2"
+LAYERS = """
+__main__ cli batch evaluation pipeline factory component pretrained architectures schedules heads
+features encoder rules scorer corpus conversation gold writers docs readers nn roster names
+lexicon turns cast decode metrics forks progress errors
+""".split()
+
+
+def imported_layers(path):
+    depth = len(path.relative_to(PACKAGE).parts)
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf8"))):
+        if isinstance(node, ast.ImportFrom) and node.level == depth:
+            yield from [node.module.split(".")[0]] if node.module else [n.name for n in node.names]
+
+
+def test_imports_point_down():
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        above = set(imported_layers(path)) - set(LAYERS[LAYERS.index(layer) :])
+        assert not above, f"{path} imports {above}"
+
+
+@pytest.mark.parametrize(
+    "modules, absent",
+    [
+        ("cli, spacy_c2.readers", "torch"),
+        ("nn.any_cast, spacy_c2.nn.paper, spacy_c2.metrics", "spacy"),
+    ],
+)
+def test_light_modules_stay_light(modules, absent):
+    program = f"import sys, spacy_c2.{modules}; assert {absent!r} not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)
