@@ -51,7 +51,7 @@ def run_on_ray(
             yield from _map(load, rows, workers, threads, use_gpus)
         except ray.exceptions.RayError as error:
             raise C2Error(
-                f"Ray failed ({type(error).__name__}). See its logs, and check that every node "
+                f"Ray failed ({type(error).__name__}). Check that every node is up and "
                 "has spacy-c2 installed. The same command carries on from here."
             ) from error
 

@@ -3,8 +3,9 @@
 import logging
 import os
 import socket
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 from unittest.mock import patch
 
@@ -21,7 +22,7 @@ _OBJECT_STORE_BYTES = 512 * 2**20
 @contextmanager
 def private_ray(cpus: int) -> Iterator[None]:
     """A Ray on loopback, which contacts nobody and ends with this process."""
-    with patch.dict(os.environ, _NO_REPORTS | _LOOPBACK):
+    with _settings(_LOOPBACK):
         import ray
 
         with (
@@ -47,7 +48,7 @@ def private_ray(cpus: int) -> Iterator[None]:
 @contextmanager
 def joined_ray(address: str) -> Iterator[None]:
     _check_reachable(address)
-    with patch.dict(os.environ, _NO_REPORTS):
+    with _settings({}):
         import ray
 
         try:
@@ -61,6 +62,15 @@ def joined_ray(address: str) -> Iterator[None]:
             yield
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def _settings(variables: dict[str, str]) -> Iterator[None]:
+    # Ray prints its notices, such as a worker's death, to standard output.
+    with patch.dict(os.environ, _NO_REPORTS | variables), redirect_stdout(sys.stderr):
+        # Otherwise every run logs an error about how Ray Data builds its own actors.
+        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+        yield
 
 
 def _check_reachable(address: str) -> None:
