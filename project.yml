@@ -10,6 +10,7 @@ vars:
   train: "assets/train"
   dev: "assets/dev"
   start_from: "default"
+  # Only checkpoints at multiples of eval_every can become model-best.
   steps: 30
   eval_every: 10
   rate: 0.00002
@@ -19,6 +20,7 @@ vars:
   litbank: "upstream"
   seasons: "all"
   friends_steps: 1300
+  friends_eval_every: 100
   # The package command.
   name: "c2_custom"
   version: "0.0.1"
@@ -84,6 +86,7 @@ commands:
         python -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix/friends.spacy --paths.dev corpus/friends-dev.spacy
         --training.max_steps ${vars.friends_steps}
+        --training.eval_frequency ${vars.friends_eval_every}
         --training.optimizer.learn_rate.total_steps ${vars.friends_steps}
 
   - name: friends-evaluate

@@ -33,6 +33,7 @@ def main(trained: Path, name: str, temperature: float = 1.0, folder: Path = FOLD
         "sizes": shim.sizes,
         "encoder": {
             "name": encoder["name"],
+            "revision": base.name,
             "sha256": {file: checksum(base / file) for file in CHECKED_FILES},
         },
     }

@@ -22,6 +22,7 @@ from .decode import Resolution
 from .encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
 from .encoder.transformer import transformer_in
 from .errors import C2Error, C2Warning
+from .forks import guard_forks
 from .gold import get_gold
 from .scorer import check_same_text, score_examples
 
@@ -62,6 +63,7 @@ class CorefLinker(TrainablePipe):
                 C2Warning,
                 stacklevel=2,
             )
+        guard_forks()
         docs.install_extensions()
         docs.warn_of_taken_extensions()
         self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
@@ -136,6 +138,7 @@ class CorefLinker(TrainablePipe):
         def step(key: Any, weights: Any, gradient: Any) -> Any:
             return sgd(key, weights, gradient, lr_scale=self.head_rate_scale)
 
+        self._has_learned = True
         self.model.layers[0].finish_update(sgd)
         self.model.get_ref("head").finish_update(step)  # type: ignore[arg-type]
 

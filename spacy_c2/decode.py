@@ -46,7 +46,7 @@ def choose_link(
         return Link(PERSON, characters[best - len(NAMELESS)], _rounded(probabilities[best]))
     if NAMELESS[best] != GROUP or membership is None:
         return Link(NAMELESS[best])
-    members = numpy.flatnonzero(membership > 0.5)
+    members = numpy.flatnonzero(membership > 0.5).tolist()
     return Link(GROUP, members=tuple((characters[i], _rounded(membership[i])) for i in members))
 
 

@@ -53,7 +53,7 @@ class Mention:
 
 def make_doc(nlp: Language, turns: Iterable[Turn]) -> Doc:
     """A `Name: words` Doc whose turns are set, ready for `nlp(doc)`."""
-    turns = list(turns)
+    turns = [turn for turn in turns if turn.text.strip()]
     lines, places, length = [], [], 0
     for turn in turns:
         label = " ".join(" and ".join(turn.speakers).split())
@@ -84,7 +84,9 @@ def get_turns(doc: Doc) -> list[Span]:
             return list(doc.spans[TURNS])
         return _turn_spans(doc, [(label,) for label, _ in moved], [place for _, place in moved])
     found = find_turns(doc.text)
-    return _turn_spans(doc, [t.speakers for t in found], [(t.start, t.end) for t in found])
+    spans = _turn_spans(doc, [t.speakers for t in found], [(t.start, t.end) for t in found])
+    # A Doc that holds an empty span cannot be copied.
+    return [span for span in spans if len(span)]
 
 
 def get_given_mentions(doc: Doc) -> list[Span] | None:
@@ -149,6 +151,11 @@ def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) ->
     if key not in doc.spans:
         raise C2Error(
             f"The Doc has no spans under {key!r}. Run a pipeline with c2_coref_linker on it first."
+        )
+    if _moved_by_retokenizing(doc, key) is not None:
+        raise C2Error(
+            "The Doc was retokenized after c2_coref_linker, so its spans are on the wrong words. "
+            "Move components such as merge_entities before it."
         )
     cluster_of = {
         (span.start, span.end): number
@@ -272,7 +279,8 @@ def _moved_by_retokenizing(doc: Doc, key: str) -> list[tuple[str, tuple[int, int
     packed: Any = srsly.msgpack_loads(doc.spans[key].to_bytes())
     rows = [struct.unpack(">QQQllll", span)[2:] for span in packed["spans"]]
     if all(
-        end <= len(doc) and (start == end or [doc[start].idx, doc[:end].end_char] == chars)
+        end <= len(doc)
+        and (start == end or [doc[start].idx, doc[end - 1].idx + len(doc[end - 1])] == chars)
         for _, start, end, *chars in rows
     ):
         return None

@@ -70,7 +70,8 @@ class Name:
     @property
     def index_keys(self) -> set[str]:
         """Two names that fit at all share one of these."""
-        return {w[:2] for word in self.words for w in (word, _NICKNAMES.get(word, word))}
+        words = {*self.words, *(_NICKNAMES.get(word, word) for word in self.words)}
+        return {key for word in words for key in (word[:2], f"={word}")}
 
 
 def tidy_name(text: str) -> str:

@@ -12,6 +12,8 @@ from .names import Fit, Name, fit, parse_name, tidy_name
 from .turns import is_anonymous, is_placeholder
 
 MAX_SPEAKERS = 10_000
+_MOST_FITS = 6
+_CROWD = 100
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Roster:
     def __init__(self, cast: Sequence[Member], labels: Iterable[str]) -> None:
         self.characters: list[Character] = []
         self._index: dict[str, set[int]] = defaultdict(set)
+        self._by_name: dict[Name, list[int]] = {}
         self._by_label: dict[str, int] = {}
         for member in cast:
             pronouns = frozenset(member.pronouns.replace("/", " ").replace(",", " ").split())
@@ -66,15 +69,24 @@ class Roster:
 
     def fits(self, said: Name) -> dict[int, Fit]:
         """The characters that a name could belong to. An exact fit excludes the others."""
-        near = sorted({index for key in said.index_keys for index in self._index.get(key, ())})
-        found = {i: max(fit(said, name) for name in self.characters[i].names) for i in near}
-        exact = {i: f for i, f in found.items() if f == Fit.SAME and i < self.known_size}
-        return exact or {index: found[index] for index in near if found[index]}
+        if said in self._by_name and self._by_name[said][0] < self.known_size:
+            return {i: Fit.SAME for i in self._by_name[said][:_MOST_FITS] if i < self.known_size}
+        names = {index: self.characters[index].names for index in self._near(said)}
+        found = {index: max(fit(said, name) for name in names[index]) for index in names}
+        best = sorted((i for i in found if found[i]), key=lambda i: (-found[i], i))[:_MOST_FITS]
+        return {index: found[index] for index in sorted(best)}
+
+    def _near(self, said: Name) -> set[int]:
+        """Those worth comparing with a name. A key that a crowd shares tells nothing."""
+        sharers = (self._index.get(key, ()) for key in said.index_keys)
+        crowdless = {index for group in sharers if len(group) <= _CROWD for index in group}
+        return crowdless.union(self._by_name.get(said, ()))
 
     def _add(self, id: str, names: Iterable[str], pronouns: frozenset[str] = frozenset()) -> int:
         parsed = tuple(parse_name(name) for name in names if not is_anonymous(name))
         self.characters.append(Character(id, parsed, pronouns))
-        for name in parsed:
+        for name in dict.fromkeys(parsed):
+            self._by_name.setdefault(name, []).append(len(self.characters) - 1)
             for key in name.index_keys:
                 self._index[key].add(len(self.characters) - 1)
         return len(self.characters) - 1
@@ -89,33 +101,51 @@ class Roster:
                 f"The text has {len(spellings):,} speakers and the limit is {MAX_SPEAKERS:,}. "
                 "Split it into separate conversations."
             )
-        members = {name_key(member.id): index for index, member in enumerate(cast)}
-        members |= {name_key(n): index for index, member in enumerate(cast) for n in member.names}
+        members = {name_key(n): index for index, member in enumerate(cast) for n in member.names}
+        for index, member in enumerate(cast):
+            key = name_key(member.id)
+            if members.setdefault(key, index) == index and key.isdigit() and key in spellings:
+                _warn_if_only_an_id(member, key)
         self._by_label = {key: members[key] for key in spellings if key in members}
         claimed = set(self._by_label.values())
-        for key, label in spellings.items():
-            if key not in self._by_label:
-                member = self._member_called(label, claimed)
-                self._by_label[key] = self._add(label, [label]) if member is None else member
+        rest = {key: label for key, label in spellings.items() if key not in members}
+        options = {key: self._members_called(label, claimed) for key, label in rest.items()}
+        claims = Counter(index for indices in options.values() for index in indices)
+        for key, label in rest.items():
+            if len(options[key]) == 1 and claims[options[key][0]] == 1:
+                self._by_label[key] = options[key][0]
+                continue
+            if options[key]:
+                ids = " or ".join(repr(cast[index].id) for index in options[key][:3])
+                _warn(
+                    f"The speaker {label!r} could be {ids} of the cast, but that is not certain, "
+                    "so the label is kept. Make it an alias of the right member."
+                )
+            self._by_label[key] = self._add(label, [label])
 
-    def _member_called(self, label: str, claimed: set[int]) -> int | None:
-        """The one member of whose name a label is part, unless they have a label already."""
+    def _members_called(self, label: str, claimed: set[int]) -> list[int]:
+        """The members who have no label yet, and whose name a label shortens or spells out."""
         if not self.cast_size or is_anonymous(label):
-            return None
+            return []
         said = parse_name(label)
-        near = {index for key in said.index_keys for index in self._index.get(key, ())}
-        members = [
+        first_name = Name(said.words[:1], "")
+        return [
             index
-            for index in sorted(near - claimed)
+            for index in sorted(self._near(said) - claimed)
             if index < self.cast_size
-            and any(fit(said, name) >= Fit.PART for name in self.characters[index].names)
-        ]
-        if len(members) > 1:
-            first, second = (self.characters[index].id for index in members[:2])
-            warnings.warn(
-                f"The speaker {label!r} could be {first!r} or {second!r} of the cast, and is "
-                "taken for neither. Make the label an alias of one of them.",
-                C2Warning,
-                stacklevel=2,
+            and any(
+                fit(said, n) >= Fit.PART or n == first_name for n in self.characters[index].names
             )
-        return members[0] if len(members) == 1 else None
+        ]
+
+
+def _warn_if_only_an_id(member: Member, label: str) -> None:
+    if label not in member.names:
+        _warn(
+            f"The speaker {label!r} is taken for {member.name!r}, who has that id in the cast. "
+            "Change the id if that is chance, or make it an alias too."
+        )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, C2Warning, stacklevel=3)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean
 from typing import Any
@@ -19,6 +19,7 @@ from .errors import C2Error
 from .gold import Mark, get_gold
 from .lexicon import PRONOUNS, Form
 from .metrics import PRF, CorefCounts, calibration_error, label_scores, prf
+from .roster import Roster
 
 THRESHOLDS = (0.5, 0.7, 0.9)
 _REST = "REST"
@@ -82,7 +83,7 @@ def judge_doc(
     """Pair each label with the answer that ends where it ends, or else in the same token."""
     text = reference.text
     check_same_text(predicted, reference)
-    marks = [mark for mark in get_gold(reference, key, prefix).marks if mark.kind]
+    marks, cast, speakers = read_labels(reference, key, prefix)
     is_raw = docs.GIVEN_MENTIONS not in predicted.spans
     found = docs.get_mentions(predicted, key, prefix) if key in predicted.spans else []
     every = {predicted[m.start : m.end].end_char: m for m in found}
@@ -94,17 +95,38 @@ def judge_doc(
         span = predicted.char_span(mark.start, mark.end, alignment_mode="expand")
         if span is not None and span.end_char not in ends and span.end_char in answers:
             answers[mark.end] = answers.pop(span.end_char)
-    cast = {member.id for member in parse_cast(docs.get_cast(reference))}
     return JudgedDoc(
         singular=[Judged(m, text[m.start : m.end], answers.get(m.end)) for m in singular],
         groups=[Judged(m, text[m.start : m.end], every.get(m.end)) for m in groups],
         unasked=[answer for end, answer in answers.items() if end not in ends],
         false_mentions=len(answers.keys() - ends - {mark.end for mark in groups}),
-        cast=cast,
-        known=cast
-        | {name for turn in docs.get_turns(reference) for name in docs.turn_labels(turn)},
+        cast=set(cast),
+        known={*cast, *(name for names in speakers for name in names)},
         is_raw=is_raw,
     )
+
+
+def read_labels(
+    reference: Doc, key: str = docs.MENTIONS, prefix: str = docs.CLUSTER_PREFIX
+) -> tuple[list[Mark], list[str], list[list[str]]]:
+    """The marks, the cast and each turn's speakers, with everybody under their ID."""
+    cast = parse_cast(docs.get_cast(reference))
+    labels = [docs.turn_labels(turn) for turn in docs.get_turns(reference)]
+    roster = Roster(cast, (label for names in labels for label in names))
+    ids = {name: member.id for member in cast for name in member.names}
+
+    def id_of(name: str) -> str:
+        speaker = roster.speaker(name)
+        return ids.get(name, name) if speaker is None else roster.characters[speaker].id
+
+    marks = [
+        replace(
+            m, character=m.character and id_of(m.character), members=tuple(map(id_of, m.members))
+        )
+        for m in get_gold(reference, key, prefix).marks
+        if m.kind
+    ]
+    return marks, [member.id for member in cast], [list(map(id_of, names)) for names in labels]
 
 
 def check_same_text(predicted: Doc, reference: Doc) -> None:

@@ -22,6 +22,7 @@ _LABELLED_LINE = re.compile(
     r"^(?:[^\S\n]|\ufeff){0,40}(?:\*\*|__)?([^\s:*][^:\n*]{0,160})(?:\*\*|__)?:(?:\*\*|__)?(?!//|(?<=\d:)\d)",
     re.MULTILINE,
 )
+_ASIDE = re.compile(r" ?\([^()]*\)$")
 _JOINER = re.compile(r",? and | & |, (?=.* (?:and|&) )")
 _PARTICLES = frozenset(
     "the of on in at de del della da di du van von der den la le al el bin".split()
@@ -31,7 +32,8 @@ _HEADINGS = frozenset(
 )
 _SENTENCE_WORDS = frozenset(
     "i you he she it we they me him her us them my your is are was were am said says asked "
-    "this that here there one thing so and but like".split()
+    "this that here there one thing so and but like things anyway also well ok okay first "
+    "second next then finally".split()
 )
 
 
@@ -98,9 +100,13 @@ def find_turns(text: str) -> list[TextTurn]:
     speakers: tuple[str, ...] = ()
     start = 0
     for match, label in lines:
+        # "Ana (laughing)" is Ana, where she also speaks without it.
+        bare = _ASIDE.sub("", label)
+        label = bare if bare in uses else label
         names = split_joint(label)
         recurs = uses[label] > 1 and len(label.split()) <= 4 and label.lower() not in _HEADINGS
-        is_sentence = bool(_SENTENCE_WORDS.intersection(label.lower().split()))
+        words = label.lower().split()
+        is_sentence = words not in (["me"], ["you"]) and not _SENTENCE_WORDS.isdisjoint(words)
         if names and (all(map(looks_like_speaker, names)) or (recurs and not is_sentence)):
             turns.append(_trimmed(text, speakers, start, match.start()))
             speakers, start = names, match.end()

@@ -101,6 +101,8 @@ import spacy, torch
 torch.set_num_threads(2)
 nlp = spacy.blank("en")
 nlp.add_pipe("c2_coref_linker")
+torch.randn(500, 500) @ torch.randn(500, 500)
+assert len(list(nlp.pipe(['Ana: I see.'] * 2, n_process=2))) == 2
 nlp({EXAMPLE!r} * 20)
 for doc in nlp.pipe([{EXAMPLE!r}] * 4, n_process=2, batch_size=1):
     assert [(m.text, m._.character) for m in doc.spans["mentions"]] == {ANSWER!r}
@@ -274,3 +276,20 @@ def test_any_text_gives_consistent_answers(shipped, text):
     for group in clusters:
         if name := group[0]._.character:
             assert len(group) == sum(span._.character == name for span in mentions)
+
+
+def test_an_empty_turn_leaves_a_doc_that_copies(shipped):
+    doc = shipped("Ana: \nRaj: I see.\nAna:")
+    assert links(doc.copy()) == [("I", "Raj")]
+
+
+def test_a_given_phrase_is_not_a_name(shipped):
+    doc = shipped.make_doc("Ana: I met a friend of Tom and Raj.")
+    doc.spans["given_mentions"] = [doc[4:8], doc[7:8], doc[7:10]]
+    assert {name for _, name in links(shipped(doc))} <= {None, "Tom"}
+
+
+def test_letters_numerals_and_closed_sentences(shipped):
+    doc = shipped("Ana: Disk I/O was slow in World War I. Oh Lord. Marisol knows.")
+    texts = [span.text for span in doc.spans["mentions"]]
+    assert "I" not in texts and texts[-1] == "Marisol"

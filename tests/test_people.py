@@ -23,6 +23,8 @@ from spacy_c2.turns import find_turns
         ),
         ("He said: no.\nhttps://a.org", [((), "He said: no.\nhttps://a.org")]),
         ("Minutes\nAna:\nRaj: Hi", [((), "Minutes"), (("Ana",), ""), (("Raj",), "Hi")]),
+        ("You: hi\nme: a\nme: b", [(("You",), "hi"), (("me",), "a"), (("me",), "b")]),
+        ("Ana: a\nanyway: b\nAna (sadly): c", [(("Ana",), "a\nanyway: b"), (("Ana",), "c")]),
         (" \n", []),
     ],
 )
@@ -87,3 +89,25 @@ def test_a_member_with_a_label_does_not_take_a_second_speaker():
 def test_bad_casts(cast, message):
     with pytest.raises(C2Error, match=message):
         parse_cast(cast)
+
+
+def test_a_first_name_in_the_cast_takes_the_one_full_label():
+    roster = Roster(parse_cast(["Ana"]), ["Ana Silva", "Raj"])
+    assert roster.characters[roster.speaker("Ana Silva")].id == "Ana"
+
+
+def test_two_labels_never_share_a_member_by_guesswork():
+    with pytest.warns(C2Warning, match="not certain"):
+        roster = Roster(parse_cast(["Tom Hale"]), ["Tom", "Dr. Hale"])
+    assert roster.speaker("Tom") != roster.speaker("Dr. Hale")
+
+
+def test_a_numbered_label_that_meets_an_id_is_reported():
+    with pytest.warns(C2Warning, match="has that id"):
+        Roster(parse_cast([{"name": "Ana", "id": 1}]), ["0", "1"])
+
+
+def test_a_crowd_of_like_names_gives_few_fits():
+    roster = Roster([], [f"Student {n}" for n in range(2000)])
+    assert roster.fits(parse_name("Student 7")) == {7: Fit.SAME}
+    assert roster.fits(parse_name("Student")) == {}

@@ -50,3 +50,12 @@ def test_agrees_with_the_referee(shipped, data, tmp_path, mode):
     ours = scores["rules" if mode == "--rules" else "model"]
     found = {key: 100 * ours.get(key, ours.get(f"{key}_f")) for key in wanted}
     assert found == pytest.approx(wanted, abs=0.1)
+
+
+def test_labels_count_as_their_cast_members(tmp_path):
+    (tmp_path / "a.txt").write_text("# cast: Ana Silva\nAna: I agree.\nRaj: {You|Ana} would.")
+    nlp = English()
+    (reference,) = read_labelled(nlp, [tmp_path / "a.txt"])
+    doc = nlp(reference.text)
+    docs.set_mentions(doc, [docs.Mention(i, i + 1, "PERSON", "Ana Silva", 1.0) for i in (2, 8)])
+    assert score_examples([Example(doc, reference)])["who"] == 1

@@ -12,7 +12,7 @@ from .emory import read_emory
 from .gum import read_gum
 from .litbank import read_litbank
 from .markup import read_markup
-from .scenes import Scene, scene_to_doc
+from .scenes import Scene, doc_to_scene, scene_to_doc
 from .variations import as_recognised
 
 FORMATS = {"markup": ".txt", "emory": ".json", "gum": ".conllu", "litbank": ".ann"}
@@ -26,15 +26,15 @@ def read_labelled(
     seasons: Collection[int] = (),
     lower: bool = False,
 ) -> list[Doc]:
-    """Reference Docs from files and folders. A .spacy file is taken as it is."""
+    """Reference Docs from files and folders."""
     if format is not None and format not in FORMATS:
         raise C2Error(f"Unknown corpus format {format!r}. Choose from {', '.join(FORMATS)}.")
     found: list[Doc] = []
     for path in _files(paths, format):
-        if path.suffix == ".spacy":
+        if path.suffix == ".spacy" and not lower:
             found += read_docbin(nlp, path)
             continue
-        for scene in _scenes(path, format, seasons):
+        for scene in _scenes(nlp, path, format, seasons):
             found.append(scene_to_doc(nlp, as_recognised(scene) if lower else scene))
     if cast:
         for doc in found:
@@ -75,7 +75,11 @@ def _files(paths: Sequence[Path], format: str | None) -> Iterator[Path]:
                 yield file
 
 
-def _scenes(path: Path, format: str | None, seasons: Collection[int]) -> Iterator[Scene]:
+def _scenes(
+    nlp: Language, path: Path, format: str | None, seasons: Collection[int]
+) -> Iterator[Scene]:
+    if path.suffix == ".spacy":
+        return map(doc_to_scene, read_docbin(nlp, path))
     format = format or next((name for name, end in FORMATS.items() if end == path.suffix), "markup")
     if format == "emory":
         return read_emory(path, seasons)

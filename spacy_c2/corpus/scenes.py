@@ -1,6 +1,6 @@
 """A labelled conversation in plain Python, which is easy to build and to vary."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -59,17 +59,18 @@ def genders_in(lines: Sequence[Line]) -> dict[str, int]:
 
 
 def scene_to_doc(nlp: Language, scene: Scene, labels_in_text: bool = True) -> Doc:
-    turns = [Turn(line.speakers if labels_in_text else (), line.text) for line in scene.lines]
+    lines = [line for line in scene.lines if line.text.strip()]
+    turns = [Turn(line.speakers if labels_in_text else (), line.text) for line in lines]
     doc = docs.make_doc(nlp, turns)
     spans = list(doc.spans[docs.TURNS])
     if not labels_in_text:
         doc.spans[docs.TURNS] = [
             Span(doc, span.start, span.end, label=docs.JOINT.join(line.speakers))
-            for span, line in zip(spans, scene.lines, strict=True)
+            for span, line in zip(spans, lines, strict=True)
         ]
     marks = [
         mark.moved(mark.start + span.start_char, mark.end + span.start_char)
-        for line, span in zip(scene.lines, spans, strict=True)
+        for line, span in zip(lines, spans, strict=True)
         for mark in line.marks
     ]
     set_gold(doc, Gold(marks, scene.genders))
@@ -79,10 +80,16 @@ def scene_to_doc(nlp: Language, scene: Scene, labels_in_text: bool = True) -> Do
 
 def doc_to_scene(doc: Doc) -> Scene:
     gold = get_gold(doc)
+    ordered = sorted(gold.marks, key=lambda mark: mark.start)
+    starts = [mark.start for mark in ordered]
     lines = []
     for turn in docs.get_turns(doc):
         start, end = turn.start_char, turn.end_char
-        marks = [m for m in gold.marks if start <= m.start and m.end <= end]
+        marks = [
+            m
+            for m in ordered[bisect_left(starts, start) : bisect_left(starts, end)]
+            if m.end <= end
+        ]
         moved = tuple(mark.moved(mark.start - start, mark.end - start) for mark in marks)
         lines.append(Line(docs.turn_labels(turn), turn.text, moved).edited([]))
     return Scene(tuple(lines), tuple(docs.get_cast(doc) or ()), gold.genders)

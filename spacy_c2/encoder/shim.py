@@ -11,6 +11,7 @@ from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutput
 
 from ..forks import guard_forks
+from ..progress import report_progress
 
 _PIECES_AT_ONCE = 2048
 _LAYER = re.compile(r"(?:^|\.)layers?\.(\d+)\.")
@@ -50,9 +51,12 @@ class WindowedShim(HFShim):
     def _encode(self, inputs: dict[str, Tensor]) -> BaseModelOutput:
         mask = inputs["attention_mask"]
         hidden = torch.zeros(*mask.shape, self._model.config.hidden_size, device=mask.device)
+        done = 0
         for rows, length in _by_length(mask.sum(1).long().tolist()):
             part = {name: values[rows, :length] for name, values in inputs.items()}
             hidden[rows, :length] = self._model(**part).last_hidden_state
+            done += len(rows)
+            report_progress(done / len(mask))
         return BaseModelOutput(last_hidden_state=hidden)  # type: ignore[arg-type]
 
 

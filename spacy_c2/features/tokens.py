@@ -13,6 +13,9 @@ from .arrays import Ints
 
 Span = tuple[int, int]
 _ALWAYS_PEOPLE = frozenset("i me my myself you your yours yourself he him his she her".split())
+_NUMBERED = frozenset("War Part Act Chapter Phase Type Title Volume Stage".split())
+_SHORT_TITLES = frozenset("mr mrs ms mx dr prof".split())
+_JOINS_PEOPLE = frozenset(["and", "or", "&", "'s", "’s"])
 _LONGEST_NAME = 8
 
 
@@ -26,6 +29,9 @@ def find_mentions(
     """The mentions that tag probabilities mark, and which of them are names."""
     words, turn_of = conversation.words, conversation.turn_of
     is_certain = numpy.array([word.lower() in _ALWAYS_PEOPLE for word in words])
+    for index in numpy.flatnonzero(is_certain).tolist():
+        if _is_letter_or_numeral(words, index):
+            is_certain[index], tags[index, Tag.OUTSIDE] = False, 1
     is_mention = ((tags[:, Tag.OUTSIDE] < 0.5) | is_certain) & conversation.in_turn
     spans: list[Span] = []
     names: list[bool] = []
@@ -61,32 +67,45 @@ def find_mentions(
 def which_are_names(
     words: Sequence[str], spans: Sequence[Span], tags: NDArray[numpy.float32]
 ) -> list[bool]:
-    return [
-        any(
-            _is_name(words[i], tags[i]) and words[i].lower() not in TERMS_OF_ADDRESS
-            for i in range(start, end)
-            if words[i][0].isalpha()
+    """Given spans may be whole phrases, and "a friend of Tom" is not a name."""
+
+    def is_name(start: int, end: int) -> bool:
+        spelt = [index for index in range(start, end) if words[index][0].isalpha()]
+        named = [
+            index
+            for index in spelt
+            if _is_name(words[index], tags[index]) and words[index].lower() not in TERMS_OF_ADDRESS
+        ]
+        others = [words[index] for index in spelt if index not in named]
+        return (
+            bool(named)
+            and all(w[0].isupper() or is_title(w) or w in NAME_PARTICLES for w in others)
+            and not _JOINS_PEOPLE.intersection(words[start : end - 1])
         )
-        for start, end in spans
-    ]
+
+    return [is_name(start, end) for start, end in spans]
 
 
 def with_title(conversation: Conversation, start: int) -> int:
     """Where a name starts, once a title before it is counted in."""
     words = conversation.words
     before = start - 1
-    if before > 0 and words[before] == "." and len(words[before - 1]) <= 4:
+    if before > 0 and words[before] == "." and words[before - 1].lower() in _SHORT_TITLES:
         before -= 1
     if before < 0 or not conversation.in_turn[before] or not is_title(words[before]):
         return start
     # "I miss Tom" and "the doctor Tom saw" have no title.
-    is_written_as_title = words[before][0].isupper() or words[before].rstrip(".") in (
-        "mr",
-        "mrs",
-        "dr",
-    )
+    is_written_as_title = words[before][0].isupper() or words[before].rstrip(".") in _SHORT_TITLES
     is_same_turn = conversation.turn_of[before] == conversation.turn_of[start]
     return before if is_written_as_title and is_same_turn else start
+
+
+def _is_letter_or_numeral(words: Sequence[str], index: int) -> bool:
+    """As in "I/O" and "World War I"."""
+    if words[index] != "I":
+        return False
+    before = words[index - 1] if index else ""
+    return before in _NUMBERED or list(words[index + 1 : index + 3]) == ["/", "O"]
 
 
 def _breaks_case(before: str, word: str) -> bool:

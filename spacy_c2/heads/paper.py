@@ -28,7 +28,7 @@ from ..nn.paper import PaperNetwork
 from .base import Head
 
 # Every mention is compared with every other, so memory grows with the square.
-MAX_MENTIONS = 2_000
+MAX_MENTIONS = 800
 _CHARACTERS_WITHOUT_CAST = 14
 _NAMELESS = NAMELESS[: NAMELESS.index(GROUP)]
 

@@ -26,8 +26,9 @@ def load_base(model: Any, encoder: dict[str, Any]) -> None:
     guard_forks()
     name = encoder["name"]
     folder = find_base(name)
-    for file, expected in encoder["sha256"].items():
-        if checksum(folder / file) != expected:
+    if _first_changed(folder, encoder):  # the hub's main branch may have moved on
+        folder = find_base(name, encoder["revision"])
+        if file := _first_changed(folder, encoder):
             raise C2Error(
                 f"{folder / file} is not the file of {name!r} that the model was trained on. "
                 f"Delete it to download it again, or point {FOLDER_VARIABLE} at a good copy."
@@ -49,7 +50,7 @@ def load_base(model: Any, encoder: dict[str, Any]) -> None:
     check_tokenizer(model, name)
 
 
-def find_base(name: str) -> Path:
+def find_base(name: str, revision: str = "main") -> Path:
     """The folder with an encoder's files: the user's own, or else the hub's cache."""
     if own := os.environ.get(FOLDER_VARIABLE):
         folder = Path(own) / name.split("/")[-1]
@@ -60,7 +61,7 @@ def find_base(name: str) -> Path:
             )
         return folder
     try:
-        return [_fetch(name, file) for file in _FILES][0].parent
+        return [_fetch(name, file, revision) for file in _FILES][0].parent
     except Exception as error:  # the hub's client has no one class for its network errors
         raise C2Error(
             f"The encoder {name} cannot be downloaded from huggingface.co "
@@ -74,8 +75,13 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _fetch(name: str, file: str) -> Path:
+def _first_changed(folder: Path, encoder: dict[str, Any]) -> str | None:
+    sums = encoder["sha256"]
+    return next((file for file in sums if checksum(folder / file) != sums[file]), None)
+
+
+def _fetch(name: str, file: str, revision: str) -> Path:
     try:
-        return Path(hf_hub_download(name, file, local_files_only=True))
+        return Path(hf_hub_download(name, file, revision=revision, local_files_only=True))
     except LocalEntryNotFoundError:
-        return Path(hf_hub_download(name, file))
+        return Path(hf_hub_download(name, file, revision=revision))
