@@ -11,7 +11,6 @@ from unittest.mock import patch
 
 from ..errors import C2Error
 
-_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 _NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_USAGE_DISABLED": "1"}
 # Despite its name, this is the switch that keeps Ray on loopback, on Linux too.
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
@@ -22,46 +21,44 @@ _OBJECT_STORE_BYTES = 512 * 2**20
 @contextmanager
 def private_ray(cpus: int) -> Iterator[None]:
     """A Ray on loopback, which contacts nobody and ends with this process."""
-    with _settings(_LOOPBACK):
-        import ray
-
-        with (
-            # Ray read the switch already if the caller had imported it.
-            patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-            # Even with the dashboard and usage reports off, this server asks the cloud
-            # providers' metadata addresses where it is running. No option stops it.
-            patch("ray._private.node.Node.start_api_server"),
-        ):
-            ray.init(
-                address="local",
-                num_cpus=cpus,
-                object_store_memory=_OBJECT_STORE_BYTES,
-                include_dashboard=False,
-                **_QUIET,
-            )
-            try:
-                yield
-            finally:
-                ray.shutdown()
+    with (
+        _settings(_LOOPBACK),
+        # Ray read the switch already if the caller had imported it.
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        # Even with the dashboard and usage reports off, this server asks the cloud
+        # providers' metadata addresses where it is running. No option stops it.
+        patch("ray._private.node.Node.start_api_server"),
+        _connected(
+            "Try again on a less busy machine, or use --engine local.",
+            address="local",
+            num_cpus=cpus,
+            object_store_memory=_OBJECT_STORE_BYTES,
+            include_dashboard=False,
+        ),
+    ):
+        yield
 
 
 @contextmanager
 def joined_ray(address: str) -> Iterator[None]:
     _check_reachable(address)
-    with _settings({}):
-        import ray
+    with _settings({}), _connected("Run this on one of the cluster's nodes.", address=address):
+        yield
 
-        try:
-            ray.init(address=address, **_QUIET)
-        except (OSError, RuntimeError, ValueError) as error:
-            reason = str(error).strip().partition("\n")[0]
-            raise C2Error(
-                f"Cannot join Ray at {address} ({reason}). Run this on one of the cluster's nodes."
-            ) from None
-        try:
-            yield
-        finally:
-            ray.shutdown()
+
+@contextmanager
+def _connected(remedy: str, **options: Any) -> Iterator[None]:
+    import ray
+
+    try:
+        ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+    except Exception as error:  # Ray has no one class for these
+        reason = str(error).strip().partition("\n")[0]
+        raise C2Error(f"Ray did not start ({reason}). {remedy}") from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
 
 
 @contextmanager

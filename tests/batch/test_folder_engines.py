@@ -26,7 +26,9 @@ def test_bad_files_and_dead_workers_cost_only_themselves(tmp_path, engine):
         archive.go()
         status, lines = finish(process)
     assert archive.written() == outputs_of(good)
-    assert status == 3
+    assert status == 3, lines
+    if engine == "ray":  # which has notices of its own about each death
+        lines = [line for line in lines if line.startswith("spacy-c2: ")]
     assert lines.pop() == "spacy-c2: 13 linked, 0 already done, 2 skipped."
     bad, fatal = sorted(lines)
     assert bad.endswith("bad.txt: The file is bad.")
@@ -114,3 +116,13 @@ def test_help_imports_nothing_heavy():
     assert b"--workers" in subprocess.check_output(
         [sys.executable, "-c", program, "link", "--help"]
     )
+
+
+@needs_ray
+def test_a_ray_that_does_not_start_is_one_line(tmp_path):
+    failing = "import ray\ndef init(**_): raise TimeoutError(ray.util.get_node_ip_address())\n"
+    status, (line,) = Archive(tmp_path, FILES).run(
+        "--engine", "ray", first=f"{failing}ray.init = init"
+    )
+    assert status == 1
+    assert "Ray did not start (127.0.0.1)" in line
