@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ..turns import Turn
-from .json_values import dig, objects
+from .json_values import as_text, dig, objects
 from .records import read_records
 
 _LISTS = ("utterances", "sentences", "paragraphs", "words")
@@ -16,12 +16,21 @@ def is_assemblyai(value: Any) -> bool:
     first = dig(_items(value), 0)
     is_timed = all(isinstance(dig(first, key), int) for key in ("start", "end"))
     has_letter = re.fullmatch("[A-Z]", str(dig(first, "speaker"))) is not None
-    return is_timed and "text" in first and ("confidence" in first or has_letter)
+    if not is_timed or "text" not in first:
+        return False
+    # Other files letter their speakers too, but count whole seconds.
+    return "confidence" in first or (has_letter and first["end"] - first["start"] >= 100)
 
 
 def read_assemblyai(value: Any) -> list[Turn]:
     items = objects(_items(value), "the utterances or words")
+    if not any(item.get("speaker") for item in items):
+        items = [item | {"speaker": _channel(item)} for item in items]
     return read_records(items or [{"text": dig(value, "text")}], per_second=1000)
+
+
+def _channel(item: dict[str, Any]) -> str | None:
+    return None if item.get("channel") is None else f"ch_{as_text(item['channel'])}"
 
 
 def _items(value: Any) -> Any:

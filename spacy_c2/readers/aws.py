@@ -10,7 +10,7 @@ from .times import seconds
 
 
 def is_aws(value: Any) -> bool:
-    keys = ("transcripts", "items", "audio_segments")
+    keys = ("transcripts", "items", "audio_segments", "channel_labels")
     return any(dig(value, "results", key) is not None for key in keys)
 
 
@@ -18,12 +18,13 @@ def read_aws(value: Any) -> list[Turn]:
     results = dig(value, "results")
     segments = [
         {
-            "speaker": s.get("speaker_label"),
+            "speaker": s.get("speaker_label") or s.get("channel_label"),
             "text": s.get("transcript"),
             "start": s.get("start_time"),
         }
         for s in objects(dig(results, "audio_segments"), '"audio_segments"')
     ]
+    segments.sort(key=lambda segment: seconds(as_text(segment["start"])) or 0.0)
     words = _words_by_channel(results) if not dig(results, "speaker_labels") else []
     words = words or _words(dig(results, "items"), _speaker_changes(results))
     if segments and (segments[0]["speaker"] or not any(word["speaker"] for word in words)):
@@ -54,7 +55,8 @@ def _words(items: Any, changes: list[tuple[float, Any]]) -> list[dict[str, Any]]
             continue
         start = _start(item)
         place = bisect_right(changes, start or 0.0, key=lambda change: change[0])
-        speaker = item.get("speaker_label") or (changes[max(place - 1, 0)][1] if changes else None)
+        speaker = changes[max(place - 1, 0)][1] if changes else item.get("channel_label")
+        speaker = item.get("speaker_label") or speaker
         words.append({"speaker": speaker, "parts": [text], "start": start})
     return [word | {"text": "".join(word["parts"])} for word in words]
 

@@ -11,7 +11,9 @@ from ..errors import C2Error
 from .times import seconds
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
-_TIMING = re.compile(rf"({_TIME}) {{0,9}}(?:--?|[–—]) ?> {{0,9}}{_TIME}(?:\s.*)?")
+# YouTube's SBV has a comma for the arrow.
+_ARROW = r" {0,9}(?:--?|[–—]) ?> {0,9}|(?<=\.\d{3}),(?=[\d:]{7,8}\.\d{3}$)"
+_TIMING = re.compile(rf"({_TIME})(?:{_ARROW}){_TIME}(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"\w{0,4}:[\w:.,]{0,20} {0,9}-->|-->|\d\d:\d\d:\d\d[.,][\d:., >-]*$")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _UNPADDED = re.compile(r"\d{1,2}:\d:|\d{1,2}:\d{1,2}:\d\.")

@@ -48,7 +48,9 @@ def read_rows(text: str, separator: str, after: int = 0) -> list[tuple[int, list
         if separator in "\t|":
             # Such tables often never quote, so a cell can open with speech marks.
             return list(_rows(body, separator, after, quoted=False))
-        unpadded = re.sub(rf'" +(?={separator}|$)', '"', body, flags=re.MULTILINE)
+        # whisper.cpp escapes a quotation mark with a backslash.
+        doubled = body.replace('\\"', '""')
+        unpadded = re.sub(rf'" +(?={separator}|$)', '"', doubled, flags=re.MULTILINE)
         return list(_rows(unpadded, separator, after, quoted=True))
 
 

@@ -1,5 +1,6 @@
 """The formats by name, and the reading of a file."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ _JSON_READERS: dict[str, Callable[[Any], list[Turn]]] = {
     "assemblyai": read_assemblyai,
 }
 FORMATS = ("docx", *_TEXT_READERS, *_JSON_READERS)
+_MARKUP = re.compile(r"\s*(?:(\{\\rtf)|<(?:!doctype|\?xml|html|body|cite)[ >])", re.IGNORECASE)
 
 
 def read(path: str | Path, *, input_format: str | None = None) -> list[Turn]:
@@ -58,6 +60,7 @@ def read(path: str | Path, *, input_format: str | None = None) -> list[Turn]:
             raise C2Error(f"There is no format {input_format!r}. Use one of {', '.join(FORMATS)}.")
         data = read_bytes(path)
         text = archive_text(data) if is_archive(data) or input_format == "docx" else decode(data)
+        _check_is_not_markup(text)
         # A Word document is only a wrapper, round text in any layout.
         if input_format in (None, "docx"):
             input_format = detect_format(text, Path(path).suffix.lower())
@@ -73,6 +76,12 @@ def read(path: str | Path, *, input_format: str | None = None) -> list[Turn]:
                 "Export it with speaker labels to have them."
             )
     return turns
+
+
+def _check_is_not_markup(text: str) -> None:
+    if markup := _MARKUP.match(text):
+        kind = "RTF" if markup[1] else "HTML or XML"
+        raise C2Error(f"This is {kind}, not plain text. Save it as .txt or .docx.")
 
 
 def _read_as(text: str, name: str) -> list[Turn]:

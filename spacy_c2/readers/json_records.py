@@ -7,8 +7,9 @@ from ..turns import Turn
 from .assemblyai import is_assemblyai, read_assemblyai
 from .aws import is_aws, read_aws
 from .deepgram import is_deepgram, read_deepgram
+from .delimited import column_key
 from .json_values import dig, objects
-from .records import read_records
+from .records import read_records, roles_of
 from .saved import are_saved_turns, read_saved_turns
 from .whisper import is_whisper, read_whisper
 
@@ -20,7 +21,7 @@ _RECOGNISERS = (
 )
 _WRAPPERS = (
     "turns utterances messages transcript dialogue conversation sentences chunks lines entries "
-    "data words".split()
+    "data segments phrases speakers words".split()
 )
 
 
@@ -38,7 +39,30 @@ def read_json(value: Any) -> list[Turn]:
 
 def read_json_records(value: Any) -> list[Turn]:
     if isinstance(value, dict):
-        lists = (value[key] for key in _WRAPPERS if isinstance(dig(value, key, 0), dict))
-        value = next(lists, [value])
+        value = _wrapped(value) or [value]
     records = objects(value, "the transcript")
+    if records and "text" not in _roles(records[0]) and all(map(_wrapped, records)):
+        # Each line is a whole conversation.
+        records = [
+            record | {"conversation_id": number}
+            for number, wrapper in enumerate(records)
+            for record in objects(_wrapped(wrapper), "a conversation")
+        ]
     return read_saved_turns(records) if are_saved_turns(records) else read_records(records)
+
+
+def _wrapped(value: dict[str, Any]) -> list[Any]:
+    """The list of records inside an object. One that names speakers wins."""
+    inner = (value.get(key) for key in ("result", "data", "response", "transcript"))
+    lists = [
+        items
+        for wrapper in (value, *(one for one in inner if isinstance(one, dict)))
+        for items in map({k.lower(): v for k, v in wrapper.items()}.get, _WRAPPERS)
+        if isinstance(items, list) and isinstance(dig(items, 0), dict)
+    ]
+    wanted = ("text", "speaker")
+    return max(lists, key=lambda items: [r in _roles(items[0]) for r in wanted], default=[])
+
+
+def _roles(record: dict[str, Any]) -> set[str]:
+    return roles_of(map(column_key, record))

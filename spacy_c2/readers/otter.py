@@ -5,12 +5,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..turns import Turn, is_placeholder, looks_like_speaker
-from .furniture import front_matter, is_direction, is_heading, label_of, plain_lines
-from .pieces import Piece, ends_sentence, join, one_line
+from .front_matter import front_matter
+from .furniture import is_direction, is_heading, label_of, plain_lines
+from .labels import OPENER
+from .pieces import Piece, ends_sentence, join, one_line, reads_as_talk
+from .teams_pane import with_plain_headings
 from .times import CLOCK, seconds, without_stamps
 
 _NAME = r"(?P<name>[^\s:](?:[^:]{0,78}?[^\s:])?)"
-_TIME = rf"[\[(]?(?P<time>{CLOCK})[\])]?"
+_TIME = rf"[\[(]?(?P<time>{CLOCK}(?: [AP]M)?)[\])]?"
 _STAMP = re.compile(_TIME)
 # Each layout, and whether it is plain enough that a line of speech could have it by chance.
 _LAYOUTS = (
@@ -21,6 +24,8 @@ _LAYOUTS = (
     (re.compile(rf"{_NAME}\n{_TIME}"), True),
     (re.compile(rf"{_TIME}\n{_NAME}"), True),
 )
+_TIME_AT_EDGE = re.compile(rf"^@?{_TIME}|\d:\d\d[\])]?$")
+_COMES_OR_GOES = re.compile(r" (?:joined|left) the meeting$")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d/\d")
 
 
@@ -31,12 +36,13 @@ class _Heading(NamedTuple):
 
 
 def read_otter(text: str) -> list[Turn]:
-    lines = [line for line in plain_lines(text) if line]
+    lines = with_plain_headings([line for line in plain_lines(text) if line])
     headings = _find_headings(lines)
     first = min(headings, default=len(lines))
     # Otter gives a time alone to speech that it has no speaker for.
     first = next((place for place in range(first) if _starts_recording(lines[place])), first)
-    front = front_matter(lines[:first], {heading.name for heading in headings.values()})
+    names = {heading.name for heading in headings.values()}
+    front = front_matter(lines[:first], names)
     pieces = [Piece((), line) for place, line in enumerate(lines[:first]) if place not in front]
     speakers: tuple[str, ...] = ()
     time, opens, words_start = None, False, first
@@ -44,7 +50,9 @@ def read_otter(text: str) -> list[Turn]:
         if heading := headings.get(place):
             speakers, time, opens = (heading.name,), heading.time, is_placeholder(heading.name)
             words_start = place + heading.height
-        elif place < words_start:
+        elif place < words_start or (
+            (m := _COMES_OR_GOES.search(line)) and line[: m.start()] in names
+        ):
             continue
         elif stamp := _STAMP.fullmatch(line):
             time = seconds(stamp["time"])
@@ -56,7 +64,7 @@ def read_otter(text: str) -> list[Turn]:
 
 def count_headings(lines: list[str]) -> int:
     """How many headings have words below them that are not `Name: words`."""
-    lines = [line for line in lines if line]
+    lines = with_plain_headings([line for line in lines if line])
     below = (place + heading.height for place, heading in _find_headings(lines).items())
     return sum(place < len(lines) and not label_of(lines[place]) for place in below)
 
@@ -80,13 +88,19 @@ def _headings(lines: list[str], layout: re.Pattern[str], is_plain: bool) -> dict
     uses = Counter(heading.name for heading in found.values())
 
     def is_name(name: str) -> bool:
-        if _DATE.search(name) and uses[name] == 1:
+        is_talk = reads_as_talk(name) and not looks_like_speaker(name)
+        if (is_talk or _DATE.search(name)) and uses[name] == 1:
             return False
         if not is_plain:
             return True
-        is_capitalised = not name.islower() and looks_like_speaker(name)
+        if OPENER.fullmatch(name):
+            return False
+        is_capitalised = not name[0].islower() and looks_like_speaker(name)
         is_sentence = ends_sentence(name) and not re.search(r" [A-Z][a-z]?\.$", name)
         return not is_sentence and (is_capitalised or (uses[name] > 1 and len(name.split()) <= 4))
 
     last = len(lines) - height * is_plain
-    return {place: h for place, h in found.items() if is_name(h.name) and place < last}
+    headings = {place: h for place, h in found.items() if is_name(h.name) and place < last}
+    # In captions with a time on every line, a few lines look like names by chance.
+    is_chance = is_plain and len(headings) * 4 < sum(bool(_TIME_AT_EDGE.search(x)) for x in lines)
+    return {} if is_chance else headings

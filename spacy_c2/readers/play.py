@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median_high
 from typing import NamedTuple
 
 from ..cast import name_key
@@ -28,10 +29,12 @@ _GUTENBERG_END = re.compile(
 )
 _TITLE = r"(?i:mrs?|ms|dr|st|rev|prof|capt|col|gen|lt|sgt|mme|mlle)\."
 _WORD = rf"(?:{_TITLE}|[\w'’#&,-]{{1,30}})"
+# As in "1. Clown."
+_RANK = r"(?:\d\. (?=[A-Z]\w{1,30}\. ))?"
 _DIRECTION = r"_?(?:\[[^\[\]]{0,500}\]|\([^()]{0,500}\))_?"
 _LABEL = re.compile(
     r"(?:#{1,6} )?"
-    rf"[_*]{{0,2}}(?P<name>(?>{_WORD})(?: (?>{_WORD})){{0,5}})[_*]{{0,2}}"
+    rf"[_*]{{0,2}}(?P<name>{_RANK}(?>{_WORD})(?:[ /](?>{_WORD})){{0,5}})[_*]{{0,2}}"
     rf"(?P<direction>\s{{0,2}}{_DIRECTION})?"
     r"(?P<mark>[.:](?=[_*]{0,2}(?:\s|$|—|--|\[))|\t|  |\n|$|(?<=[\])_]))"
     r"(?:[_*]{1,2}(?=\s|$))?(?:—|--)?"
@@ -42,7 +45,9 @@ _NOT_NAMES = frozenset(
     "act scene time place setting title author contents chapter note lights at".split()
 )
 _ENTRANCE = re.compile(r"_?(?:Enter|Re-?enter|Exit|Exeunt|Flourish|Alarums?)\b(?![,!?])")
-_BRACKETS = re.compile(r"\[[^\[\]]*\]\.?|^\[[^\[\]]*$|\[[^\[\]\n]*(?=\n|$)|^[^\[\]]*\]$")
+_BRACKETS = re.compile(r"_?\[[^\[\]]*\]_?\.?|^_?\[[^\[\]]*$|\[[^\[\]\n]*(?=\n|$)|^[^\[\]]*\]_?$")
+_EXIT_IN_MARGIN = re.compile(r"(?<=   )(?:Exit|Exeunt)\b.*")
+_UNDERLINE = re.compile(r"^={3,}$", re.MULTILINE)
 _PARENTHESES = re.compile(r"(?:^|(?<=[.?!—-]))\s?_?\([^()]*\)_?\.?|\((?=[A-Z_](?![ '’]))[^()]*\)")
 _ITALICS = re.compile(r"(?<!\w)_|_(?!\w)")
 
@@ -91,13 +96,19 @@ def count_speeches(text: str) -> int:
 
 def _blocks(text: str) -> list[_Block]:
     text = _GUTENBERG_END.split(_GUTENBERG_START.split(text, 1)[-1], 1)[0]
+    text = _UNDERLINE.sub("", text)
     lines = [line.strip() for line in text.split("\n")]
+    indents = [len(line) - len(line.lstrip()) for line in text.split("\n")]
     above = ["", *lines]
     names = {place: name for place, line in enumerate(lines) if (name := _block(line).name)}
     uses = Counter(names.values())
     inside = [bool(above[place]) for place, name in names.items() if uses[name] > 1]
     # Where blank lines part the speeches, a name at the start of a wrapped line is only a word.
     is_dense = sum(inside) * 3 > len(inside) or "" not in text.strip().split("\n")
+    # Verse that runs on is set further in than the names, and can open with "Farewell."
+    if regular := [indents[place] for place, name in names.items() if uses[name] > 2]:
+        margin = median_high(regular) + 1
+        names = {p: name for p, name in names.items() if indents[p] <= margin or name.isupper()}
     groups: list[list[str]] = []
     for place, line in enumerate(lines):
         is_under_name = _is_alone(above[place])
@@ -123,7 +134,7 @@ def _block(text: str) -> _Block:
     match = _LABEL.match(text)
     if not match or _is_scene_start(text):
         return _Block(text)
-    name = match["name"].strip("_")
+    name = match["name"].strip("_").removesuffix("," if match["direction"] else "")
     parts = joint_names(name)
     is_name = parts and all(not part[0].islower() and looks_like_speaker(part) for part in parts)
     is_other = name.split(" ")[0].lower() in _NOT_NAMES or name.upper() == "THE END"
@@ -164,7 +175,7 @@ def _speeches(blocks: list[_Block]) -> set[int]:
         if block.style == "capitals":
             return style == "capitals"
         # Beside names in capitals, small parts such as "First Citizen" are often in lower case.
-        is_small_part = not block.mark or place in regular
+        is_small_part = block.mark in ("", "\t") or place in regular
         return len(block.name.split()) <= 3 and (block.style == style or is_small_part)
 
     return {place for place, block in named.items() if is_speech(place, block)}
@@ -213,7 +224,7 @@ def _is_direction(text: str, capitals: set[str]) -> bool:
 
 
 def _spoken(words: str, in_parentheses: bool) -> str:
-    lines = words.split("\n")
+    lines = _EXIT_IN_MARGIN.sub("", words).split("\n")
     words = "\n".join(line for line in lines if not _ENTRANCE.match(line) or not _is_exit(line))
     words = one_line(_BRACKETS.sub(" ", words))
     if in_parentheses:

@@ -1,6 +1,9 @@
 """Rows with the usual column names, from tables, JSON lines, ConvoKit and recognisers."""
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import median
 from typing import Any, NamedTuple
 
 from ..errors import C2Error
@@ -9,7 +12,7 @@ from .delimited import column_key
 from .json_values import as_text, dig
 from .pieces import Piece, join, one_line
 from .source import clean, warn
-from .times import seconds, since_first
+from .times import from_days, is_date_time, seconds, since_first
 
 # In each list, the earlier name wins.
 COLUMNS = {
@@ -18,10 +21,11 @@ COLUMNS = {
     "punctuatedword word comment value",
     "speaker": "speakername speaker speakers speakerlabel speakerid speakertag character "
     "charactername rawcharactertext sender sendername author username user from name participant "
-    "participantname person who player actor role userid",
+    "participantname displayname fullname authorname person who player actor talker interlocutor "
+    "nick role participantrole userid",
     "time": "start starttime startseconds startsec starts startms starttimems begin begintime "
     "onset time timestamp timecode offset offsetms seconds timems timestampms ts datetime "
-    "createdat sentat date",
+    "beginoffsetmillis createdat sentat date",
     "conversation": "conversationid conversation root dialogueid sceneid scene",
 }
 _RANKS = {
@@ -30,6 +34,11 @@ _RANKS = {
 # No recording is three years long, so a larger number is a date in Unix time.
 _UNIX_SECONDS = 1e8
 _UNIX_MILLISECONDS = 1e11
+# A spreadsheet's numbers for the years 1982 to 2064.
+_SERIAL_DATES = (30_000, 60_000)
+# No row is spoken in this many seconds. As days, it is half an hour.
+_FASTEST_STEP = 0.02
+_COUNT = re.compile(r"[0-9]{1,8}")
 
 
 class Row(NamedTuple):
@@ -69,12 +78,14 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
     """Turns from rows or words. `per_second` is 1000 where times are in milliseconds."""
     if not records:
         return []
-    columns = choose_columns(list(dict.fromkeys(key for record in records for key in record)))
+    names = list(dict.fromkeys(key for record in records for key in record))
+    columns = choose_columns(_without_counters(names, records))
+    records = _with_dates(records, names, columns.get("time"))
     _check_words_are_in_one_column(records, columns["text"])
-    if columns.get("time", "").lower().rstrip(")").endswith(("ms", "milliseconds")):
+    if "time" in columns and _in_milliseconds(records, columns["time"], columns["text"]):
         per_second = 1000
     rows = [row for record in records if (row := _row(record, columns)).text]
-    times = _times([row.stamp for row in rows], per_second)
+    times = _times([row.stamp for row in rows], per_second, columns.get("time", ""))
     are_words = sum(" " in row.text for row in rows) * 10 < len(rows) and "time" in columns
     pieces: list[Piece] = []
     for row, before, time in zip(rows, rows[:1] + rows, times, strict=False):
@@ -84,6 +95,38 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
         opens = is_unknown or row.conversation != before.conversation
         pieces.append(Piece(speakers, row.text, time, opens))
     return join(pieces)
+
+
+def _in_milliseconds(records: Sequence[dict[str, Any]], start: str, text: str) -> bool:
+    """Many files do not state their unit, but no word takes twenty seconds."""
+    if start.lower().rstrip(")").endswith(("ms", "millis", "milliseconds")):
+        return True
+    end = start.replace("start", "end").replace("Start", "End")
+    spans = [(str(record.get(start)), str(record.get(end))) for record in records]
+    if not all(_COUNT.fullmatch(first) and _COUNT.fullmatch(last) for first, last in spans):
+        return False
+    words = sum(len(str(record.get(text)).split()) for record in records)
+    return sum(int(last) - int(first) for first, last in spans) > 20 * words
+
+
+def _without_counters(names: list[str], records: Sequence[dict[str, Any]]) -> list[str]:
+    """A column called "line" or "dialogue" can hold a number, with the words in another."""
+    texts = [name for name in names if column_key(name) in _RANKS["text"]]
+    counters = [n for n in texts if all(str(r.get(n) or 0).isdecimal() for r in records)]
+    return names if counters == texts else [name for name in names if name not in counters]
+
+
+def _with_dates(
+    records: Sequence[dict[str, Any]], names: list[str], time: str | None
+) -> Sequence[dict[str, Any]]:
+    """Chats often have the day in one column and the time of day in another."""
+    date = next((name for name in names if column_key(name) == "date"), None)
+    if date is None or time is None or column_key(time) != "time":
+        return records
+    stamps = [f"{record.get(date)} {record.get(time)}" for record in records]
+    if not all(map(is_date_time, stamps)):
+        return records
+    return [record | {time: stamp} for record, stamp in zip(records, stamps, strict=True)]
 
 
 def _check_words_are_in_one_column(records: Sequence[dict[str, Any]], column: str) -> None:
@@ -120,10 +163,29 @@ def _label(speaker: Any) -> str:
     return one_line(clean(as_text(speaker)))
 
 
-def _times(stamps: list[str], per_second: int) -> list[float | None]:
+def _are_days(numbers: list[float], column: str) -> bool:
+    """Whether times are a spreadsheet's: days since 1900, or fractions of one day."""
+    steps = [after - before for before, after in pairwise(sorted(set(numbers)))]
+    is_too_fast = bool(steps) and median(steps) < _FASTEST_STEP
+    if max(numbers) < 1:
+        return is_too_fast
+    if not all(_SERIAL_DATES[0] < number < _SERIAL_DATES[1] for number in numbers):
+        return False
+    if is_too_fast or re.search("date|(?:created|sent)at", column_key(column)):
+        return True
+    warn(
+        f"Times such as {numbers[0]:g} could be seconds or a spreadsheet's dates. They are read "
+        'as seconds. If they are dates, call the column "date".'
+    )
+    return False
+
+
+def _times(stamps: list[str], per_second: int, column: str) -> list[float | None]:
     offsets = [seconds(stamp) for stamp in stamps]
     numbers = [offset for offset in offsets if offset is not None]
-    if numbers:
+    if numbers and per_second == 1 and _are_days(numbers, column):
+        times = from_days(offsets)
+    elif numbers:
         first = min(numbers) if min(numbers) > _UNIX_SECONDS * per_second else 0
         per_second = 1000 if first > _UNIX_MILLISECONDS else per_second
         times = [None if t is None else round((t - first) / per_second, 6) for t in offsets]

@@ -22,7 +22,8 @@ _PAGE_MARK = re.compile(r"\(MORE\)|(?:\d{1,4} {1,40})?\(?CONTINUED\)?:?[\s\d()]{
 _PAGE_NUMBER = re.compile(r" {40,200}\d{1,3}[A-Z]?\.? {0,80}")
 _CUE = re.compile(r"(@?)([^()^]{1,60}?)(?: {0,3}\([^()]{0,60}\)){0,4} {0,3}\^?:?")
 _NOT_A_NAME = re.compile(
-    r"^[.!>#=~\[]|[!:,;-]$|\w\?| [-–—]{1,2} |\bTO$|^(?:FADE|CUT|DISSOLVE|SMASH|ANGLE|CLOSE|INSERT"
+    r"^[.!>#=~\[]|[!:,;-]$|\w\?| [-–—]{1,2} |\b(?:TO|POV|SHOT)$"
+    r"|^(?:FADE|CUT|DISSOLVE|SMASH|ANGLE|CLOSE|INSERT"
     r"|INTERCUT|MONTAGE|FLASHBACK|BACK TO|SUPER|TITLE|LATER|MOMENTS|CONTINUOUS|ACT|SCENE|END"
     r"|THE END|SERIES OF)\b"
 )
@@ -63,12 +64,17 @@ def joint_names(label: str) -> tuple[str, ...]:
 
 def _script_lines(text: str) -> list[str]:
     text = _NOTE.sub("", _without_boneyard(_TITLE_PAGE.sub("", text)))
-    lines = (line.expandtabs(8) for line in text.split("\n"))
+    lines = (_without_revision_mark(line.expandtabs(8)) for line in text.split("\n"))
     return [
         line
         for line in lines
         if not _PAGE_MARK.fullmatch(line.strip()) and not _PAGE_NUMBER.fullmatch(line)
     ]
+
+
+def _without_revision_mark(line: str) -> str:
+    """A shooting script has a star in the right margin of each changed line."""
+    return line.rstrip("* ") if line.rstrip().endswith("  *") else line
 
 
 def _without_boneyard(text: str) -> str:

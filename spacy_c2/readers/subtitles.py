@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..turns import Turn, is_anonymous, is_placeholder, looks_like_speaker, split_joint
 from .cues import TimedBlock, read_blocks
 from .furniture import LABELLED, is_direction
+from .labels import OPENER, bracketed_names, is_device
 from .pieces import Piece, ends_sentence, join, one_line, sounds_spoken
 from .times import without_stamps
 
@@ -19,11 +20,8 @@ _TAG = re.compile(
 )
 _NEW_VOICE = re.compile(r">>+\s*|[-–—](?![-\d])\s*")
 _BRACKETED_LABEL = re.compile(r"\[([^\[\]]{1,80})\]:\s*|[\[(]((?i:speaker)[ _]\w{1,3})[\])]\s*")
-_OPENER = re.compile(
-    r"(?i:remember|first|second|third|next|finally|now|look|listen|okay|ok|yes|no|well|question"
-    r"|answer|step|rule|tip|number|part|chapter|lesson|fact|reminder|spoiler|important|quote)"
-    r"(?: [a-z\d#]\w*| One| Two| Three){0,3}"
-)
+# Webex puts the name in the cue's identifier.
+_WEBEX_NAME = re.compile(r'^(\d{1,9}) "([^"<>\n]{1,80})" \(\d+\) *(\n.*-->.*\n)', re.MULTILINE)
 _HAS_JOB_TITLE = re.compile(r"[|(@]| [-–] |, .* (?:of|for) ")
 
 
@@ -40,13 +38,13 @@ class _Line(NamedTuple):
 
 
 def read_subtitles(text: str) -> list[Turn]:
-    blocks, from_teams = read_blocks(text)
+    blocks, from_teams = read_blocks(_WEBEX_NAME.sub(r"\1\3<v \2>", text))
     if _names_have_own_lines(blocks, from_teams):
         return join(map(_named_piece, blocks))
     lines = [line for block in blocks for line in _lines(block)]
-    if "<c>" in text:
-        lines = _without_rolling_repeats(lines)
-    return join(_pieces(lines))
+    lines = _without_rolling_repeats(lines, has_word_times="<c>" in text)
+    lines = [part for line in lines for part in _by_voice(line)]
+    return join(_pieces(_with_bracketed_labels(lines)))
 
 
 def _names_have_own_lines(blocks: list[TimedBlock], from_teams: bool) -> bool:
@@ -54,7 +52,10 @@ def _names_have_own_lines(blocks: list[TimedBlock], from_teams: bool) -> bool:
     names = [line for line in firsts if not re.search(r"[:<]|[?!,]$|^[-\[(]", line)]
     if len(names) * 2 <= sum(bool(block.lines) for block in blocks):
         return False
-    return from_teams or (all(map(looks_like_speaker, names)) and len(set(names)) < len(names))
+    are_names = all(looks_like_speaker(name) and not OPENER.fullmatch(name) for name in names)
+    # Lines of lower-case captions look like names too, but each comes back only as it scrolls.
+    scrolls = sum(b.lines[:1] == a.lines[-1:] for a, b in pairwise(blocks)) * 2 >= len(blocks)
+    return from_teams or (are_names and not scrolls and len(set(names)) < len(names))
 
 
 def _named_piece(block: TimedBlock) -> Piece:
@@ -67,6 +68,8 @@ def _named_piece(block: TimedBlock) -> Piece:
 
 
 def _lines(block: TimedBlock) -> Iterator[_Line]:
+    if is_direction(_TAG.sub("", " ".join(block.lines))):
+        return
     before, *spans = _VOICE.split("\n".join(block.lines))
     starts_cue = True
     voices = [one_line(_unescape(voice or "")) for voice in spans[::2]]
@@ -76,11 +79,35 @@ def _lines(block: TimedBlock) -> Iterator[_Line]:
             dash = _NEW_VOICE.match(text) if voice is None else None
             text = text[dash.end() :] if dash else text
             if text and not is_direction(text):
-                match = _BRACKETED_LABEL.match(text) or LABELLED.match(text)
-                label = next(filter(None, match.groups())).strip() if match else ""
-                words = text[match.end() :] if match else text
-                yield _Line(text, block.time, starts_cue, voice, label, words, bool(dash))
+                yield _Line(text, block.time, starts_cue, voice, *_label(text), bool(dash))
                 starts_cue = False
+
+
+def _label(text: str) -> tuple[str, str]:
+    """What may be a speaker's name at the start of a line, and the words after it."""
+    match = _BRACKETED_LABEL.match(text) or LABELLED.match(text)
+    if not match:
+        return "", text
+    return next(filter(None, match.groups())).strip(), text[match.end() :]
+
+
+def _by_voice(line: _Line) -> Iterator[_Line]:
+    """Broadcast captions mark a new speaker with ">>", in the middle of a line too."""
+    if line.voice or " >> " not in line.text:
+        yield line
+        return
+    first, *others = line.text.split(" >> ")
+    yield _Line(first, line.time, line.starts_cue, None, *_label(first), line.has_dash)
+    yield from (_Line(text, line.time, False, None, *_label(text), True) for text in others)
+
+
+def _with_bracketed_labels(lines: list[_Line]) -> list[_Line]:
+    names = bracketed_names([line.text for line in lines])
+    parts = (line.text[1:].partition("] ") for line in lines)
+    return [
+        line._replace(label=name, words=words) if line.text[0] == "[" and name in names else line
+        for line, (name, _, words) in zip(lines, parts, strict=True)
+    ]
 
 
 def _unescape(text: str) -> str:
@@ -88,10 +115,14 @@ def _unescape(text: str) -> str:
     return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
 
 
-def _without_rolling_repeats(lines: list[_Line]) -> list[_Line]:
+def _without_rolling_repeats(lines: list[_Line], has_word_times: bool) -> list[_Line]:
     """YouTube's captions scroll, so each cue opens with the last line of the one before."""
     repeats = [b.starts_cue and a.text == b.text for a, b in pairwise(lines)]
-    if sum(repeats) * 3 < len(lines):
+    # Two people can say "Bye." in turn, but then no new line follows it in the cue.
+    scrolls = sum(
+        repeat and not c.starts_cue for repeat, c in zip(repeats, lines[2:], strict=False)
+    )
+    if sum(repeats) * 3 < len(lines) or not (has_word_times or scrolls > 1):
         return lines
     kept = (line for line, repeat in zip(lines, [False, *repeats], strict=False) if not repeat)
     return [line._replace(starts_cue=True) for line in kept]
@@ -130,17 +161,19 @@ def _names(lines: list[_Line]) -> list[str | None]:
         label = line.label
         if is_anonymous(label) and not label.isdigit() and line.starts_cue:
             return True
-        if not re.search(r"[^\W\d]|\d{4}|\?", label) or _OPENER.fullmatch(label):
+        if not re.search(r"[^\W\d]|\d{4}|\?", label) or OPENER.fullmatch(label):
             return False
         is_capitalised = not label.islower() and all(map(looks_like_speaker, split_joint(label)))
         if is_dense and line.starts_cue:
             # Zoom shows whatever people call their devices.
             is_short = len(label.split()) <= 4 and not sounds_spoken(label)
-            is_odd = uses[label] > 1 or label != label.capitalize()
+            is_odd = uses[label] > 1 or label != label.capitalize() or is_device(label)
             return is_capitalised or looks_like_speaker(label) or (is_short and is_odd)
         if uses[label] > 1 and looks_like_speaker(label):
             return is_capitalised or line.starts_cue
-        is_at_break = line.has_dash or ends_sentence(previous) or previous.endswith(("-", "—"))
+        if is_capitalised and line.has_dash:
+            return True
+        is_at_break = ends_sentence(previous) or previous.endswith(("-", "—"))
         is_placed = is_at_break or (
             line.starts_cue and (len(label.split()) > 1 or len(starts) < 20)
         )

@@ -31,15 +31,7 @@ def read_table(text: str) -> list[Turn]:
         )
     columns = choose_columns(header.cells)
     records = list(_records(text, header, header.cells.index(columns["text"])))
-    return read_records(records, per_second=1000 if _in_milliseconds(records) else 1)
-
-
-def _in_milliseconds(records: list[dict[str, str]]) -> bool:
-    """Whisper's TSV does not state its unit, but few cues last a hundred seconds."""
-    spans = [(record.get("start", ""), record.get("end", "")) for record in records]
-    if not all(start.isdecimal() and end.isdecimal() for start, end in spans):
-        return False
-    return sum(float(end) - float(start) for start, end in spans) > 100 * len(spans)
+    return read_records(records)
 
 
 def _is_header(keys: list[str]) -> bool:

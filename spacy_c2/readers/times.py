@@ -9,10 +9,11 @@ from .source import warn
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 DATE_TIME = (
-    r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?,? {1,3}(?:(?:à|um|at|klo|kl\.|às) )?"
+    r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?[,،]? {1,3}(?:(?:à|um|at|klo|kl\.|às) )?"
     r"(?:(?P<half_first>[^\W\d]{2,3}) ?)?"
     r"(?P<hour>\d{1,2})(?:[:.]| ?h ?)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    r"(?: ?(?P<half>[AaPp]\.? ?[Mm]\.?|(?:vor|nach)m\.|Uhr))?"
+    r"(?: ?(?P<half>[AaPp]\.? ?[Mm]\.?|(?:vor|nach)m\.|Uhr|[صم]"
+    r"|[a-zà-ÿ]{2,12}(?: [a-zà-ÿ]{2,12}){0,2}))?"
 )
 
 _DATE_TIME = re.compile(DATE_TIME)
@@ -21,7 +22,11 @@ _OFFSET = re.compile(r"((?:\d{1,4}:){0,2}\d{1,15})(?:[.,](\d{1,20}))? ?(s|secs?|
 _STAMP = re.compile(rf" ?(?:\[{CLOCK}\]|\(\d{{1,2}}:\d\d:\d\d\))")
 _STAMP_IN_NOTE = re.compile(rf"(\[[A-Za-z ]{{1,30}}) {CLOCK}\]")
 _EXPONENT = re.compile(r"\d(?:\.\d{1,20})?[eE][+-]?\d\d?")
-_AFTERNOON = ("p", "nach", "午後", "下午", "晚上", "오후")
+_FRAMES = re.compile(r"(\d\d[:;]\d\d[:;]\d\d)[:;]\d\d")
+_AFTERNOON = re.compile(
+    r"^p\.? ?m|nachm|^mittag|abend|noon|evening|tarde|午後|下午|中午|晚上|오후|م", re.IGNORECASE
+)
+_NIGHT = re.compile("night|nachts|noite|noche")
 _ORDERS = {"day first": (2, 1, 0), "month first": (2, 0, 1), "year first": (0, 1, 2)}
 
 
@@ -29,6 +34,9 @@ def seconds(text: str) -> float | None:
     """The value of "1:02:03,5", "2:03", "123.5s" or "2:03 PM"."""
     if _EXPONENT.fullmatch(text):
         return float(text)
+    if frames := _FRAMES.fullmatch(text):
+        # A video editor's timecode. The frame rate is not stated, so the frames are left out.
+        text = frames[1].replace(";", ":")
     match = _OFFSET.fullmatch(text.strip(" []()"))
     if not match:
         return None
@@ -38,6 +46,17 @@ def seconds(text: str) -> float | None:
         fields = [_hour(fields[0], unit), *fields[1:], 0, 0][:3]
     whole = sum(field * 60**place for place, field in enumerate(reversed(fields)))
     return float(f"{whole}.{match[2] or 0}") / (1000 if unit == "ms" else 1)
+
+
+def from_days(days: Sequence[float | None]) -> list[float | None]:
+    """A spreadsheet's times as whole seconds. Dates count from the first."""
+    first = min(day for day in days if day is not None)
+    start = first if first >= 1 else 0
+    return [None if day is None else float(round((day - start) * 86_400)) for day in days]
+
+
+def is_date_time(text: str) -> bool:
+    return _DATE_TIME.fullmatch(text) is not None
 
 
 def without_stamps(text: str) -> str:
@@ -85,7 +104,8 @@ def _moment(stamp: str, match: re.Match[str] | None, order: Sequence[int]) -> da
 def _hour(hour: int, half: str) -> int:
     if half in ("", "Uhr") or hour > 12:
         return hour
-    return hour % 12 + 12 * half.lower().startswith(_AFTERNOON)
+    is_late = _AFTERNOON.search(half) or (_NIGHT.search(half) and hour % 12 >= 6)
+    return hour % 12 + 12 * bool(is_late)
 
 
 def _faults(moments: list[datetime | None]) -> tuple[int, int]:

@@ -9,13 +9,28 @@ from .times import DATE_TIME, since_first
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _MESSAGE = re.compile(rf"\[?(?P<stamp>{DATE_TIME})(?:\](?: [-–])?| [-–]|:) ")
+# Messages copied from WhatsApp Web have the time first.
+_TIME_FIRST = re.compile(r"^\[(\d\d?:\d\d[^,\]\n]{0,9}), ([\d./-]{6,10})\]", re.MULTILINE)
+# iOS puts U+200E before its own words at the end of a caption or after a file's name.
+_FILE_FROM_IOS = re.compile(
+    r": [^:\u200e]{1,200}\.(?i:pdf|docx?|xlsx?|pptx?|txt|csv|zip|vcf) (?:• )?\u200e.*"
+)
+_TAIL_FROM_IOS = re.compile(
+    r"(?<!:) \u200e(?:<[^<>]{1,200}>|[^\W\d]{2,20}(?: [^\W\d]{2,20}){1,2})$"
+)
 _SENDER = re.compile(r"(?:~ ?)?([^:\n]{1,80}):(?:\s|$)")
 # A notice has no sender, but the name of a group in it can hold a colon.
 _NOTICE = re.compile(r" (?:changed (?:the|this|their)|created (?:the )?group)\b| [\"“][^\"”]*$")
 _NOT_WORDS = re.compile(
     r"<[^<>\n]{1,30}: [^<>\n]{1,200}\.\w{2,5}>"
     r"|^<[\w ]{0,30}(?i:m[eéí]d[iy]|omitted|fichier)[\w ]{0,30}>$"
-    r"|<This message was edited>|^\S{1,200}\.\w{2,5} \([^\W\d]{3,12} [^\W\d]{3,12}\)$"
+    r"|<[\w ]{5,30}(?:edit[eóa]|bearbeitet|modifi|bewerkt)[\w .]{0,20}>$"
+    r"|^\S{1,200}\.\w{2,5} \([^\W\d]{3,12} [^\W\d]{3,12}\)$"
+    r"|^[^\n]{1,200}\.\w{2,5} \((?i:file|Datei|ar[cq]\w{3,4}|fichier|bestand) \w{3,12}\)$"
+    r"|^POLL:\n|\nOPTION: .*\(\d+ votes?\)$|^(?i:location): https://maps\.\S+$"
+    r"|^(?:Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Mensagem apagada"
+    r"|Se eliminó este mensaje|Eliminaste este mensaje|Ce message a été supprimé"
+    r"|Questo messaggio è stato eliminato|Dit bericht is verwijderd)\.?$"
     r"|\b(?:image|video|audio|sticker|GIF|document|Contact card) omitted$|^null$"
     r"|^(?:This message was deleted|You deleted this message|Missed (?:voice|video) call)\.?$"
     r"|^Messages (?:and calls|to this \w{4,5}) are [^\n]{0,30}end-to-end encrypt.*",
@@ -24,7 +39,7 @@ _NOT_WORDS = re.compile(
 
 
 def is_whatsapp(text: str) -> bool:
-    lines = _DIRECTION_MARKS.sub("", text[:50_000]).lstrip().split("\n")
+    lines = _date_first(_DIRECTION_MARKS.sub("", text[:50_000])).lstrip().split("\n")
     starts = [_MESSAGE.match(line.lstrip()) for line in lines]
     sent = sum(bool(start and _SENDER.match(start.string, start.end())) for start in starts)
     # A meeting's title can look like one message.
@@ -35,8 +50,9 @@ def is_whatsapp(text: str) -> bool:
 def read_whatsapp(text: str) -> list[Turn]:
     stamps: list[str] = []
     messages: list[list[str]] = []
-    for line in text.split("\n"):
-        plain = _DIRECTION_MARKS.sub("", line).strip()
+    for line in _date_first(text).split("\n"):
+        words = _TAIL_FROM_IOS.sub("", _FILE_FROM_IOS.sub(":", line.rstrip()))
+        plain = _DIRECTION_MARKS.sub("", words).strip()
         if start := _MESSAGE.match(plain):
             stamps.append(start["stamp"])
             message = plain[start.end() :]
@@ -50,6 +66,10 @@ def read_whatsapp(text: str) -> list[Turn]:
     pieces = map(_piece, messages, since_first(stamps))
     # Messages often lack a full stop, so a line end keeps them apart.
     return join(pieces, separator="\n")
+
+
+def _date_first(text: str) -> str:
+    return _TIME_FIRST.sub(r"[\2, \1]", text)
 
 
 def _piece(lines: list[str], time: float | None) -> Piece:

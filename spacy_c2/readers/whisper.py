@@ -1,10 +1,14 @@
 """JSON from Whisper, WhisperX, whisper.cpp and OpenAI's transcription service."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from ..turns import Turn
-from .json_values import dig, objects
+from .json_values import as_text, dig, objects
 from .records import read_records
+
+_MARK = re.compile(r"\[(?:SPEAKER_TURN|BLANK_AUDIO|_[A-Z]{2,4}_\d*)\]")
 
 
 def is_whisper(value: Any) -> bool:
@@ -14,14 +18,27 @@ def is_whisper(value: Any) -> bool:
 
 def read_whisper(value: Any) -> list[Turn]:
     if isinstance(parts := dig(value, "transcription"), list):
-        segments = objects(parts, '"transcription"')
-        return read_records([s | {"start": dig(s, "offsets", "from")} for s in segments], 1000)
+        return read_records(list(_cpp_records(objects(parts, '"transcription"'))), 1000)
     segments = objects(value if isinstance(value, list) else dig(value, "segments"), '"segments"')
     records = [record for segment in segments for record in _segment_or_its_words(segment)]
     words = objects(dig(value, "word_segments") or dig(value, "words"), '"words"')
     if not records or (_has_speakers(words) and not _has_speakers(records)):
         records = words
     return read_records(records or [{"text": dig(value, "text")}])
+
+
+def _cpp_records(segments: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """whisper.cpp can mark where the speaker changes, without saying who speaks."""
+    changes = 0
+    for segment in segments:
+        text = as_text(segment.get("text"))
+        yield {
+            "speaker": segment.get("speaker"),
+            "text": _MARK.sub("", text),
+            "start": dig(segment, "offsets", "from"),
+            "conversation": changes,
+        }
+        changes += bool(segment.get("speaker_turn_next")) or "[SPEAKER_TURN]" in text
 
 
 def _segment_or_its_words(segment: dict[str, Any]) -> list[dict[str, Any]]:
