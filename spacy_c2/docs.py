@@ -146,7 +146,9 @@ def set_mentions(
 
 def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) -> list[Mention]:
     """The answers on a Doc, by default under the keys that the component wrote them to."""
-    record = next((v for k, v in doc.user_data.items() if _is_mention_key(k) and v), {})
+    record: dict[str, Any] = next(
+        (v for k, v in doc.user_data.items() if _is_mention_key(k) and v), {}
+    )
     key = key or record.get("key", MENTIONS)
     if key not in doc.spans:
         raise C2Error(
@@ -302,7 +304,8 @@ def _cluster_keys(doc: Doc, prefix: str) -> dict[str, int]:
     return {name: int(n) for name, n in numbers.items() if n != name and n.isdecimal()}
 
 
-def _storage_key(span: Span, name: str) -> tuple[str, str, int, int]:
+def _storage_key(span: Span, name: str) -> Any:
+    """Where spaCy keeps a span extension's value in doc.user_data."""
     return ("._.", name, span.start_char, span.end_char)
 
 

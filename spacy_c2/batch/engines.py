@@ -25,5 +25,5 @@ def choose_engine(
     if gpu_id > 0:
         raise C2Error("Ray chooses each worker's GPU, and calls it 0. Give --gpu-id 0.")
     if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
-        raise C2Error('Ray Data is not installed. Run: pip install "spacy-c2[ray]"')
+        raise C2Error('Ray Data is not installed. Run: pip install "ray[data]"')
     return partial(run_on_ray, workers=workers, address=ray_address, use_gpus=gpu_id == 0)

@@ -87,7 +87,8 @@ def _map(
         num_cpus=threads,
         num_gpus=int(use_gpus),
     )
-    for block in results.iter_batches(batch_size=None, prefetch_batches=0, batch_format="pyarrow"):
+    blocks: Any = results.iter_batches(batch_size=None, prefetch_batches=0, batch_format="pyarrow")
+    for block in blocks:
         for result in map(pickle.loads, block["result"].to_pylist()):
             if isinstance(result, C2Error):
                 raise result

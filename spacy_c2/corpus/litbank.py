@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import C2Error
+from ..gold import Mark
 from ..lexicon import Form, pronoun_form
 from .entities import ChainMention, label_chains
 from .files import read_text
@@ -21,7 +22,7 @@ def read_litbank(path: Path) -> Iterator[Scene]:
     sentences = [row.split(" ") for row in read_text(path.with_suffix(".txt")).splitlines()]
     rows = [row.split("\t") for row in read_text(path).splitlines()]
     texts: dict[int, str] = defaultdict(str)
-    starts = []
+    starts: list[list[int]] = []
     for index, words in enumerate(sentences):
         starts.append([])
         for word in words:
@@ -37,7 +38,7 @@ def read_litbank(path: Path) -> Iterator[Scene]:
         ]
     except (IndexError, ValueError) as error:
         raise C2Error(f"{path} is not a LitBank file ({error}). Name another --format.") from None
-    by_line = defaultdict(dict)
+    by_line: dict[int, dict[int, Mark]] = defaultdict(dict)
     for mention, mark in zip(mentions, label_chains(mentions, {}, {}), strict=True):
         by_line[mention.line][mark.end] = mark
     lines = tuple(

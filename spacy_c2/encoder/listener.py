@@ -61,7 +61,7 @@ def check_heard(docs: Iterable[Doc], fingerprint: Fingerprint | None, name: str)
                 f"The Doc was retokenized between the transformer and {name}. "
                 "Move components such as merge_entities before the transformer."
             )
-        vectors = to_numpy(data.model_output.last_hidden_state[0, :2])
+        vectors = to_numpy(data.model_output["last_hidden_state"][0, :2])
         if fingerprint is not None and not _fits(vectors, fingerprint):
             raise C2Error(
                 f"{name} was trained on another transformer than the one that ran last. "

@@ -39,9 +39,9 @@ def build_transformer(
     config = {"dtype": "float32", **(transformer_config or {})}
     model = TransformerModel(name, windows, {"use_fast": True, "padding_side": "right"}, config)
     windows.transformer = model
-    shims = model.layers[0].shims
-    shims[0] = WindowedShim(shims[0]._hfmodel)
-    shims[0].frozen_layers = frozen_layers
+    shim = WindowedShim(model._get_shim()._hfmodel)
+    shim.frozen_layers = frozen_layers
+    model.layers[0].shims[0] = shim
     model.init = _initialize
     model.attrs["replace_listener_cfg"] = _own_copy_config
     return model
@@ -61,6 +61,7 @@ def build_own_transformer(
         "own_transformer",
         _forward,
         init=_initialize_own,
+        dims={"nO": None},
         layers=[chain(transformer, split_trf_batch()), trfs2arrays(reduce_mean(), 1.0)],
     )
 

@@ -103,11 +103,11 @@ def test_an_address_with_no_ray_is_one_line(tmp_path):
     assert "No Ray answers" in line
 
 
-def test_a_missing_ray_names_the_extra(tmp_path):
+def test_a_missing_ray_names_the_remedy(tmp_path):
     without_ray = "import sys; sys.modules['ray'] = None"
     status, (line,) = Archive(tmp_path, FILES).run("--engine", "ray", first=without_ray)
     assert status == 1
-    assert "spacy-c2[ray]" in line
+    assert "ray[data]" in line
 
 
 def test_help_imports_nothing_heavy():
