@@ -116,4 +116,4 @@ commands:
   - name: rebuild-export
     help: "Replace the weights in spacy_c2/pretrained"
     script:
-      - "python scripts/export.py training/default/model-last default --temperature 1.0"
+      - "python scripts/export.py training/default/model-last default"

@@ -13,12 +13,11 @@ from spacy_c2.pretrained.base import CHECKED_FILES, checksum, find_base
 from spacy_c2.pretrained.weights import write_weights
 
 
-def main(trained: Path, name: str, temperature: float = 1.0, folder: Path = FOLDER) -> None:
+def main(trained: Path, name: str, folder: Path = FOLDER) -> None:
     nlp = spacy.load(trained)
     encoder = dict(nlp.get_pipe_config("transformer")["model"])
     architecture = dict(nlp.get_pipe_config("c2_coref_linker")["model"])
     architecture["tok2vec"] = encoder | {"@architectures": "spacy_c2.Tok2VecTransformer.v1"}
-    architecture["temperature"] = temperature
     base = find_base(encoder["name"])
     shim = head_shim(nlp.get_pipe("c2_coref_linker").model)
     write_weights(

@@ -33,6 +33,7 @@ def build_any_cast(
     passes: int = 3,
     dropout: float = 0.2,
     temperature: float = 1.0,
+    caution: float = 0.0,
     agree: bool = True,
 ) -> C2Model:
     if width % 8 or passes < 1 or temperature <= 0:
@@ -46,6 +47,7 @@ def build_any_cast(
         passes=passes,
         dropout=dropout,
         temperature=temperature,
+        caution=caution,
         agree=agree,
     )
 

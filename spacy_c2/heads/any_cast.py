@@ -18,7 +18,7 @@ from ..features.tokens import find_mentions, token_features, which_are_names
 from ..gold import Gold
 from ..nn.any_cast import AnyCastNetwork, Scores
 from ..nn.inputs import REACH
-from ..nn.linker import GROUP
+from ..nn.linker import GROUP, SOMEBODY_ELSE
 from ..nn.losses import coreference_loss, joint_loss, marginal_loss
 from .base import Head
 
@@ -41,6 +41,7 @@ class AnyCastHead(Head):
         passes: int,
         dropout: float,
         temperature: float,
+        caution: float,
         agree: bool,
     ) -> None:
         super().__init__()
@@ -48,7 +49,7 @@ class AnyCastHead(Head):
         self.network = AnyCastNetwork(
             inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout
         )
-        self.temperature = temperature
+        self.temperature, self.caution = temperature, caution
         self.agree = agree
 
     @staticmethod
@@ -97,6 +98,7 @@ class AnyCastHead(Head):
             scores = self.network(state, chunk)[-1]
             names = [conversation.roster.characters[who].id for who in chunk.candidates.tolist()]
             logits = scores.links[chunk.core] / self.temperature
+            logits[:, SOMEBODY_ELSE] += self.caution
             if conversation.given is not None:
                 logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
             rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
