@@ -11,6 +11,8 @@ Floats = NDArray[numpy.float32]
 PERSON, GROUP, GENERIC, UNKNOWN = "PERSON", "GROUP", "GENERIC", "UNKNOWN"
 # The linker's answers that are no character, in the order of its first columns.
 NAMELESS = (PERSON, GENERIC, UNKNOWN, GROUP)
+# Above a half, because "we" is too readily taken for everybody present.
+_MEMBER_CUT = 0.65
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def choose_link(
         return Link(PERSON, characters[best - len(NAMELESS)], _rounded(probabilities[best]))
     if NAMELESS[best] != GROUP or membership is None:
         return Link(NAMELESS[best])
-    members = numpy.flatnonzero(membership > 0.5).tolist()
+    members = numpy.flatnonzero(membership > _MEMBER_CUT).tolist()
     return Link(GROUP, members=tuple((characters[i], _rounded(membership[i])) for i in members))
 
 

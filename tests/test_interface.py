@@ -293,3 +293,19 @@ def test_letters_numerals_and_closed_sentences(shipped):
     doc = shipped("Ana: Disk I/O was slow in World War I. Oh Lord. Marisol knows.")
     texts = [span.text for span in doc.spans["mentions"]]
     assert "I" not in texts and texts[-1] == "Marisol"
+
+
+def test_an_alias_is_found_however_odd(shipped):
+    cast = [{"name": "Ana Silva", "aliases": ["Spreadsheet"]}]
+    doc = with_cast(shipped, "Raj: I sent it to Spreadsheet.", cast)
+    assert links(doc)[-1] == ("Spreadsheet", "Ana Silva")
+
+
+def test_groups_get_their_members_and_they_leaves_out_the_speaker(shipped):
+    doc = shipped("Lee: Ivo and Ines left early. They had a train to catch.\nKit: Pity.")
+    they = doc.spans["mentions"][2]
+    assert (they.label_, they._.character, sorted(they._.characters)) == (
+        "GROUP",
+        None,
+        ["Ines", "Ivo"],
+    )

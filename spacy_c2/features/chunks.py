@@ -30,6 +30,7 @@ def make_chunks(table: MentionTable, device: torch.device) -> Iterator[Chunk]:
             "forms": table.form[rows],
             "pairs": _pairs(table, rows),
             "may_link": _may_link(table, rows, candidates),
+            "may_include": _may_include(table, rows, candidates),
             "may_corefer": _may_corefer(table, rows),
             **_relations(table, rows, candidates),
         }
@@ -184,6 +185,12 @@ def _may_link(table: MentionTable, rows: slice, candidates: Ints) -> Bools:
         refuses = numpy.array([bool(s) and not s & {word, "any"} for s in stated], dtype=bool)
         clashes |= (table.gender[rows, None] == gender) & refuses
     return ~clashes
+
+
+def _may_include(table: MentionTable, rows: slice, candidates: Ints) -> Bools:
+    """Outside quotation marks, "they" and "you" leave out whoever says them."""
+    excludes = numpy.isin(table.form[rows], (Form.THEY, Form.SECOND)) & ~table.quoted[rows]
+    return ~(excludes[:, None] & (table.speaker[rows, None] == candidates))
 
 
 def _may_corefer(table: MentionTable, rows: slice) -> Bools:

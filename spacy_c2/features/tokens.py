@@ -1,13 +1,21 @@
 """What the detector knows of a token besides its vector, and the mentions its tags make."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy
 from numpy.typing import NDArray
 
 from ..conversation import Conversation
-from ..lexicon import NAME_PARTICLES, TERMS_OF_ADDRESS, Form, bare_word, is_title, pronoun_form
+from ..lexicon import (
+    NAME_PARTICLES,
+    PRONOUNS,
+    TERMS_OF_ADDRESS,
+    Form,
+    bare_word,
+    is_title,
+    pronoun_form,
+)
 from ..nn.detector import Tag
 from .arrays import Ints
 
@@ -16,6 +24,7 @@ _ALWAYS_PEOPLE = frozenset("i me my myself you your yours yourself he him his sh
 _NUMBERED = frozenset("War Part Act Chapter Phase Type Title Volume Stage".split())
 _SHORT_TITLES = frozenset("mr mrs ms mx dr prof".split())
 _JOINS_PEOPLE = frozenset(["and", "or", "&", "'s", "’s"])
+_NO_NAMES = frozenset([*PRONOUNS, "the"])
 _LONGEST_NAME = 8
 
 
@@ -32,6 +41,9 @@ def find_mentions(
     for index in numpy.flatnonzero(is_certain).tolist():
         if _is_letter_or_numeral(words, index):
             is_certain[index], tags[index, Tag.OUTSIDE] = False, 1
+    for index in _known_names(conversation):
+        if tags[index, Tag.OUTSIDE] >= 0.5:
+            tags[index] = numpy.arange(len(Tag)) == Tag.NAME
     is_mention = ((tags[:, Tag.OUTSIDE] < 0.5) | is_certain) & conversation.in_turn
     spans: list[Span] = []
     names: list[bool] = []
@@ -59,7 +71,7 @@ def find_mentions(
     spans = [_without_closing_marks(words, span) for span in spans]
     # A title alone, as in "thank you, Doctor", is not a name.
     is_bare = [
-        end - start == 1 and words[start].lower() in TERMS_OF_ADDRESS for start, end in spans
+        end - start == 1 and bare_word(words[start]) in TERMS_OF_ADDRESS for start, end in spans
     ]
     return spans, [name and not bare for name, bare in zip(names, is_bare, strict=True)]
 
@@ -98,6 +110,20 @@ def with_title(conversation: Conversation, start: int) -> int:
     is_written_as_title = words[before][0].isupper() or words[before].rstrip(".") in _SHORT_TITLES
     is_same_turn = conversation.turn_of[before] == conversation.turn_of[start]
     return before if is_written_as_title and is_same_turn else start
+
+
+def _known_names(conversation: Conversation) -> Iterator[int]:
+    """Tokens capitalised as the first name or alias of a speaker or a member of the cast."""
+    words = conversation.words
+    characters = (c for c in conversation.roster.characters if c.has_proper_name)
+    names = (name for character in characters for name in character.names)
+    known = {word for name in names for word in name.words[:1] if len(word) > 2} - _NO_NAMES
+    for index, word in enumerate(words):
+        if word[0].isupper() and not word.isupper() and word.casefold() in known:
+            # "Will you?" has its capital from opening the sentence.
+            before = words[index - 1] if index else "."
+            if before[0].isalpha() or before == "," or words[index + 1 : index + 2] == [","]:
+                yield index
 
 
 def _is_letter_or_numeral(words: Sequence[str], index: int) -> bool:

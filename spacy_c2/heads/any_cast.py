@@ -103,7 +103,8 @@ class AnyCastHead(Head):
                 logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
             rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
             antecedents[len(links) : len(links) + len(rows), : rows.shape[1]] = rows
-            members = (scores.members[chunk.core] / self.temperature).sigmoid().cpu().numpy()
+            included = (scores.members / self.temperature).sigmoid() * chunk.may_include
+            members = included[chunk.core].cpu().numpy()
             for row, membership in zip(logits.softmax(-1).cpu().numpy(), members, strict=True):
                 links.append(choose_link(row, names, membership))
         if self.agree:

@@ -89,4 +89,5 @@ class Chunk:
     next_turn: Tensor
     is_speaker: Tensor  # [mentions, candidates]
     may_link: Tensor  # [mentions, candidates]
+    may_include: Tensor  # [mentions, candidates], as a member of a group
     may_corefer: Tensor  # [mentions, mentions]
