@@ -14,6 +14,7 @@ from .rules import judge_rules
 from .scorer import score_judged
 
 Scores = dict[str, dict[str, Any]]
+_MOST_CHARACTERS_SHOWN = 30
 
 
 def compare_with_rules(nlp: Language, references: Sequence[Doc], raw: bool = False) -> Scores:
@@ -51,6 +52,8 @@ def _cells(scores: dict[str, Any]) -> dict[str, dict[str, float]]:
     cells: dict[str, dict[str, float]] = {}
     for key, value in scores.items():
         measure, _, part = key.rpartition("_")
+        if key == "link_per_character" and len(value) > _MOST_CHARACTERS_SHOWN:
+            continue
         if isinstance(value, dict):
             prefix = "link" if key == "link_per_character" else "names,"
             cells |= {f"{prefix} {name}": row for name, row in value.items()}
