@@ -30,7 +30,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
-  rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-export]
+  rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-refine]
 
 # No command lists deps or outputs, so none is skipped after an input has changed.
 commands:
@@ -106,14 +106,24 @@ commands:
       - "python -m spacy_c2 convert assets/conversations --output corpus/mix/written.spacy"
 
   - name: rebuild-fit
-    help: "Train the shipped model"
+    help: "Train the first stage of the shipped model, and replace spacy_c2/pretrained with it"
     script:
       - >-
-        python -m spacy train configs/default.cfg --output training/default --gpu-id ${vars.gpu_id}
+        python -m spacy train configs/default.cfg --output training/first --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
         --corpora.train.shares '{"friends": 0.48, "written": 0.34, "gum": 0.09, "litbank": 0.09}'
+      - "python scripts/export.py training/first/model-last default"
 
-  - name: rebuild-export
-    help: "Replace the weights in spacy_c2/pretrained"
+  - name: rebuild-refine
+    help: "Train on from those weights at a lower rate, and replace them again"
     script:
-      - "python scripts/export.py training/default/model-last default"
+      - >-
+        python -m spacy train configs/default.cfg --output training/second --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy --system.seed 1
+        --corpora.train.shares '{"friends": 0.42, "written": 0.43, "gum": 0.12, "litbank": 0.03}'
+        --initialize.components.c2_coref_linker.start_from default
+        --components.c2_coref_linker.head_rate_scale 3.0
+        --training.max_steps 500 --training.eval_frequency 500
+        --training.optimizer.learn_rate.total_steps 500
+        --training.optimizer.learn_rate.initial_rate 0.00004
+      - "python scripts/export.py training/second/model-last default"

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from . import docs
 from .decode import GROUP, PERSON
-from .scorer import Judged, JudgedDoc, read_labels
+from .scorer import Judged, JudgedDoc, people_known, read_labels
 
 _ENDEARMENTS = ("honey", "sweetie")
 
@@ -46,5 +46,4 @@ def judge_rules(reference: Doc) -> JudgedDoc:
         )
         answer = docs.Mention(0, 0, PERSON, name, cluster=clusters.setdefault(who, len(clusters)))
         judged.append(Judged(mark, item.words, answer))
-    everybody = {*cast, *(name for names in speakers for name in names)}
-    return JudgedDoc(judged, [], [], 0, set(cast), everybody, is_raw=False)
+    return JudgedDoc(judged, [], [], 0, set(cast), people_known(cast, speakers), is_raw=False)

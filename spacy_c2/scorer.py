@@ -20,6 +20,7 @@ from .gold import Mark, get_gold
 from .lexicon import PRONOUNS, Form
 from .metrics import PRF, CorefCounts, calibration_error, label_scores, prf
 from .roster import Roster
+from .turns import is_placeholder
 
 THRESHOLDS = (0.5, 0.7, 0.9)
 _REST = "REST"
@@ -101,7 +102,7 @@ def judge_doc(
         unasked=[answer for end, answer in answers.items() if end not in ends],
         false_mentions=len(answers.keys() - ends - {mark.end for mark in groups}),
         cast=set(cast),
-        known={*cast, *(name for names in speakers for name in names)},
+        known=people_known(cast, speakers),
         is_raw=is_raw,
     )
 
@@ -127,6 +128,10 @@ def read_labels(
         if m.kind
     ]
     return marks, [member.id for member in cast], [list(map(id_of, names)) for names in labels]
+
+
+def people_known(cast: list[str], speakers: list[list[str]]) -> set[str]:
+    return {*cast, *(name for names in speakers for name in names if not is_placeholder(name))}
 
 
 def check_same_text(predicted: Doc, reference: Doc) -> None:

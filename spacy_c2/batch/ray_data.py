@@ -87,8 +87,8 @@ def _map(
         num_cpus=threads,
         num_gpus=int(use_gpus),
     )
-    blocks: Any = results.iter_batches(batch_size=None, prefetch_batches=0, batch_format="pyarrow")
-    for block in blocks:
+    answers: Any = results.iter_batches(batch_size=None, prefetch_batches=0, batch_format="pyarrow")
+    for block in answers:
         for result in map(pickle.loads, block["result"].to_pylist()):
             if isinstance(result, C2Error):
                 raise result

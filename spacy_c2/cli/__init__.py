@@ -6,7 +6,6 @@ import warnings
 from typing import Any
 
 import typer
-from tqdm import tqdm
 
 from ..errors import C2Error, C2Warning
 from .convert import convert
@@ -56,4 +55,4 @@ def _show_warning(message: Any, *_: Any, **__: Any) -> None:
 
 
 def _say(level: str, message: object) -> None:
-    tqdm.write(f"spacy-c2: {level}: {' '.join(str(message).splitlines())}", file=sys.stderr)
+    print(f"spacy-c2: {level}: {' '.join(str(message).splitlines())}", file=sys.stderr)

@@ -20,6 +20,7 @@ def folder_bar() -> Iterator[Callable[["Tally", str | None], None]]:
 
         def watch(tally: "Tally", problem: str | None) -> None:
             if problem:
+                bar.delay = 0  # writing draws the bar, which must then end its line on closing
                 bar.write(f"spacy-c2: skipped: {problem}", file=sys.stderr)
             bar.total = tally.total
             bar.update(tally.seen - bar.n)

@@ -4,6 +4,7 @@ A transcript's text tells the stand-in how to misbehave. Workers leave notes in 
 """
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 from spacy_c2 import batch
 from spacy_c2.errors import C2Error, C2Warning
 
+RAY_NOTICE = re.compile(r"\(raylet\)|logging\.cc")
 PATIENCE = 600
 RECORD = ".spacy-c2.sqlite"
 
@@ -119,7 +121,7 @@ def numbered(count):
 
 def finish(process):
     errors = process.communicate(timeout=PATIENCE)[1]
-    lines = [line for line in errors.splitlines() if line.strip() and "(raylet)" not in line]
+    lines = [line for line in errors.splitlines() if line.strip() and not RAY_NOTICE.search(line)]
     return process.returncode, [line for line in lines if not line.rstrip().endswith("]")]
 
 

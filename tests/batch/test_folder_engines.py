@@ -60,7 +60,9 @@ def test_workers_end_with_a_killed_parent_and_the_job_resumes(tmp_path, engine):
 )
 def test_a_model_that_does_not_load_stops_the_run(tmp_path, engine, model, cause):
     archive = Archive(tmp_path, FILES)
-    status, (line,) = archive.run("--engine", engine, "--model", model)
+    status, lines = archive.run("--engine", engine, "--model", model)
+    # Ray has notices of its own about each death.
+    (line,) = [line for line in lines if engine == "local" or line.startswith("spacy-c2: ")]
     assert (status, archive.written()) == (1, {})
     assert cause in line
 
