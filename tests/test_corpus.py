@@ -132,3 +132,9 @@ def test_the_varied_stream_follows_its_seed(tiny_corpus):
 
     assert texts(0) == texts(0) != texts(1)
     assert len(set(texts(0))) > 5
+
+
+def test_renaming_keeps_a_cast_of_entries(scene_of):
+    scene = scene_of("Ana: {He|Tom Hale} left.", cast=[{"name": "Tom Hale"}])
+    other = people.renamed(scene, Random(0))
+    assert other.cast == (labels(other)[0][1],) != ("Tom Hale",)

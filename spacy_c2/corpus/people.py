@@ -64,8 +64,9 @@ def renamed(scene: Scene, random: Random) -> Scene:
         return _CAPITALISED.sub(lambda match: new.get(match[0], match[0]), name)
 
     lines = tuple(_with_names_swapped(line, new) for line in scene.lines)
-    cast = tuple(swap(entry) for entry in scene.cast if isinstance(entry, str))
-    return _mapped(replace(scene, lines=lines, cast=tuple(dict.fromkeys(cast))), swap)
+    # Aliases and pronouns belong to the old names, and are left behind.
+    cast = {swap(member.id).casefold(): swap(member.id) for member in parse_cast(scene.cast)}
+    return _mapped(replace(scene, lines=lines, cast=tuple(cast.values())), swap)
 
 
 def anonymised(scene: Scene, random: Random) -> Scene:
