@@ -13,11 +13,13 @@ from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp
 from thinc.types import ArgsKwargs, Floats2d
 
 from .conversation import Conversation
+from .encoder import frozen  # noqa: F401  (registers the layer)
 from .errors import C2Error
 from .forks import guard_forks
 from .heads.any_cast import AnyCastHead
 from .heads.base import Head
 from .heads.paper import PaperHead
+from .heads.spans import SpansHead
 
 # Predicting gives a list of Resolutions. Training gives the loss, and a callback that takes
 # the loss's weight.
@@ -35,6 +37,8 @@ def build_any_cast(
     temperature: float = 1.0,
     caution: float = 0.0,
     agree: bool = True,
+    pointer: bool = False,
+    extra_loss: bool = False,
 ) -> C2Model:
     if width % 8 or passes < 1 or temperature <= 0:
         raise C2Error("Make `width` a multiple of 8, and `passes` and `temperature` positive.")
@@ -49,6 +53,8 @@ def build_any_cast(
         temperature=temperature,
         caution=caution,
         agree=agree,
+        pointer=pointer,
+        extra_loss=extra_loss,
     )
 
 
@@ -61,6 +67,7 @@ def build_paper(
     linking: bool = True,
     dropout: float = 0.1,
     agree: bool = False,
+    speaker_embedding: bool = True,
 ) -> C2Model:
     if not (coreference or linking):
         raise C2Error("Both heads are switched off. Set `coreference` or `linking` to true.")
@@ -73,6 +80,41 @@ def build_paper(
         linking=linking,
         dropout=dropout,
         agree=agree,
+        speaker_embedding=speaker_embedding,
+    )
+
+
+@registry.architectures("spacy_c2.Spans.v1")
+def build_spans(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    width: int = 256,
+    characters: bool = True,
+    lstm: bool = True,
+    max_span_width: int = 24,
+    keep: float = 0.3,
+    antecedents: int = 24,
+    syntax: bool = True,
+    pointer: bool = True,
+    pointer_window: int = 24,
+    extra_loss: bool = True,
+    dropout: float = 0.2,
+) -> C2Model:
+    if width % 4 or min(width, max_span_width, keep, antecedents, pointer_window) <= 0:
+        raise C2Error("Make `width` a multiple of 4, and it and the other sizes positive.")
+    return _wrap(
+        tok2vec,
+        SpansHead,
+        width=width,
+        characters=characters,
+        lstm=lstm,
+        max_span_width=max_span_width,
+        keep=keep,
+        antecedents=antecedents,
+        syntax=syntax,
+        pointer=pointer,
+        pointer_window=pointer_window,
+        extra_loss=extra_loss,
+        dropout=dropout,
     )
 
 

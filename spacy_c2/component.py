@@ -23,8 +23,8 @@ from .encoder.listener import check_heard, listener_in, take_fingerprint, upstre
 from .encoder.transformer import transformer_in
 from .errors import C2Error, C2Warning
 from .forks import guard_forks
-from .gold import get_gold
-from .scorer import check_same_text, score_examples
+from .gold import check_same_text, get_gold
+from .scorer import score_examples
 
 FORMAT = 1
 _RETOKENIZERS = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "token_splitter")
@@ -105,6 +105,8 @@ class CorefLinker(TrainablePipe):
             ]
             docs.set_turns(doc, prediction.turns, prediction.speakers)
             docs.set_mentions(doc, mentions, self.spans_key, self.span_cluster_prefix)
+            if found.attended:
+                docs.set_attended(doc, found.spans, found.attended)
 
     def update(
         self,
@@ -148,8 +150,12 @@ class CorefLinker(TrainablePipe):
         *,
         nlp: Language | None = None,
         start_from: str | None = None,
+        head_only: bool = False,
     ) -> None:
-        """`start_from` names shipped weights to begin with. A shipped model stays as it is."""
+        """`start_from` names shipped weights to begin with. A shipped model stays as it is.
+
+        With `head_only`, they go on another encoder of the same width, to be trained there.
+        """
         validate_get_examples(get_examples, "CorefLinker.initialize")
         self._nlp = nlp or self._nlp
         self._load_shipped()
@@ -166,7 +172,8 @@ class CorefLinker(TrainablePipe):
         examples = islice(get_examples(), shim.head_class.examples_to_survey)
         self.model.initialize(X=[self._labelled(example) for example in examples])
         if start_from:
-            pretrained.start_from(start_from, shim, upstream or transformer_in(self.model))
+            encoder = upstream or transformer_in(self.model)
+            pretrained.start_from(start_from, shim, encoder, head_only)
         self._has_learned = True
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
@@ -210,7 +217,7 @@ class CorefLinker(TrainablePipe):
     def _load_shipped(self) -> None:
         # Not in the factory, which spacy.load reruns before it reads the saved weights.
         if pretrained.is_pending(self.model):
-            self.model, self.cfg["architecture"] = pretrained.load_model(self.model.attrs["name"])
+            self.model, self.cfg["architecture"] = pretrained.load_model(**self.model.attrs)
 
     def _check_initialized(self) -> None:
         self._load_shipped()

@@ -7,8 +7,10 @@ import numpy
 from numpy.typing import NDArray
 
 Floats = NDArray[numpy.float32]
+Attended = tuple[tuple[int, int, float], ...]  # the start, end and weight of some spans
 
 PERSON, GROUP, GENERIC, UNKNOWN = "PERSON", "GROUP", "GENERIC", "UNKNOWN"
+MENTION = "MENTION"  # any noun phrase, in general coreference
 # The linker's answers that are no character, in the order of its first columns.
 NAMELESS = (PERSON, GENERIC, UNKNOWN, GROUP)
 # Above a half, because "we" is too readily taken for everybody present.
@@ -36,7 +38,8 @@ class Resolution:
 
     spans: list[tuple[int, int]]
     links: list[Link]
-    clusters: list[int | None]
+    clusters: Sequence[int | None]
+    attended: list[Attended] | None = None  # with a pointer, for each mention
 
 
 def choose_link(

@@ -19,6 +19,7 @@ TURNS = "turns"
 GIVEN_MENTIONS = "given_mentions"
 MENTIONS = "mentions"
 CLUSTER_PREFIX = "coref_clusters"
+GENRE = "genre"  # in doc.user_data
 
 PERSON, GROUP, GENERIC, UNKNOWN = decode.PERSON, decode.GROUP, decode.GENERIC, decode.UNKNOWN
 
@@ -144,6 +145,16 @@ def set_mentions(
         doc.spans[f"{prefix}_{number}"] = cluster
 
 
+def set_attended(
+    doc: Doc, mentions: Sequence[tuple[int, int]], attended: Sequence[decode.Attended]
+) -> None:
+    """Add to mentions that are already set the eliminated spans that each attended to."""
+    for (start, end), row in zip(mentions, attended, strict=True):
+        _stored(doc[start:end], _MENTION_RECORD)["attended"] = [
+            [doc[first].idx, doc[first:after].end_char, weight] for first, after, weight in row
+        ]
+
+
 def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) -> list[Mention]:
     """The answers on a Doc, by default under the keys that the component wrote them to."""
     record: dict[str, Any] = next(
@@ -209,6 +220,10 @@ def get_cast(doc: Doc) -> Any:
     return doc._.cast
 
 
+def get_genre(doc: Doc) -> str:
+    return str(doc.user_data.get(GENRE) or "")
+
+
 def character_of(span: Span) -> str | None:
     group = span.doc.spans.get(_stored(span, _MENTION_RECORD).get("key", MENTIONS), ())
     index = bisect_left(group, (span.start, span.end), key=lambda s: (s.start, s.end))
@@ -227,7 +242,15 @@ def score_of(span: Span) -> float | None:
     return _stored(span, _MENTION_RECORD).get("score")
 
 
+def attended_by(span: Span) -> list[tuple[Span | None, float]]:
+    return [
+        (span.doc.char_span(start, end, alignment_mode="expand"), weight)
+        for start, end, weight in _stored(span, _MENTION_RECORD).get("attended", ())
+    ]
+
+
 _GETTERS = {
+    "attended_spans": attended_by,
     "character": character_of,
     "characters": characters_of,
     "character_score": score_of,

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from tqdm import tqdm
 
+from .chain_scorer import is_general
 from .component import CorefLinker
 from .corpus.examples import make_example
 from .rules import judge_rules
@@ -18,7 +19,7 @@ _MOST_CHARACTERS_SHOWN = 30
 
 
 def compare_with_rules(nlp: Language, references: Sequence[Doc], raw: bool = False) -> Scores:
-    """The rules find no mentions, so they are scored only where the mentions are given."""
+    """The rules find no mentions, so they are scored only on given mentions of people."""
     inputs = (make_example(doc, given_mentions=not raw).predicted for doc in references)
     answered = tqdm(
         nlp.pipe(inputs, batch_size=8), total=len(references), disable=None, leave=False
@@ -28,7 +29,9 @@ def compare_with_rules(nlp: Language, references: Sequence[Doc], raw: bool = Fal
     ]
     linker = next(pipe for _, pipe in nlp.pipeline if isinstance(pipe, CorefLinker))
     scores = {"model": linker.score(examples)}
-    return scores if raw else scores | {"rules": score_judged([judge_rules(d) for d in references])}
+    if raw or any(map(is_general, references)):
+        return scores
+    return scores | {"rules": score_judged([judge_rules(doc) for doc in references])}
 
 
 def score_table(scores: Scores) -> str:

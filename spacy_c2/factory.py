@@ -52,9 +52,12 @@ def make_coref_linker(
     )
 
 
-def load(name: str = "default") -> Language:
-    """An English pipeline with the shipped model of that name."""
+def load(name: str = "default", *, precision: str = "auto") -> Language:
+    """An English pipeline with the shipped model of that name: "default" or "fast".
+
+    `precision` is "auto", which is bfloat16 on a CPU that has it, "float32", or "plain".
+    """
     pretrained.check_name(name)
     nlp = spacy.blank("en")
-    nlp.add_pipe(FACTORY, config={"model": {"name": name}})
+    nlp.add_pipe(FACTORY, config={"model": {"name": name, "precision": precision}})
     return nlp

@@ -92,6 +92,14 @@ def get_gold(doc: Doc, key: str = docs.MENTIONS, prefix: str = docs.CLUSTER_PREF
     return Gold(marks, genders_of(doc.text, marks))
 
 
+def check_same_text(predicted: Doc, reference: Doc) -> None:
+    if predicted.text.rstrip() != reference.text.rstrip():
+        raise C2Error(
+            "An Example's two Docs differ in their text, so the labels cannot be placed. "
+            "Give both the same text, white space included."
+        )
+
+
 def _mark_of(doc: Doc, mention: docs.Mention) -> Mark:
     span = doc[mention.start : mention.end]
     own = f"?at {span.start}" if mention.cluster is None else f"?cluster {mention.cluster}"
@@ -102,6 +110,6 @@ def _mark_of(doc: Doc, mention: docs.Mention) -> Mark:
         kind,
         mention.character,
         members=tuple(name for name, _ in mention.members),
-        entity=mention.character or (own if kind in (docs.PERSON, docs.GROUP) else None),
+        entity=mention.character or (None if kind in (docs.GENERIC, docs.UNKNOWN) else own),
         is_name=kind == docs.PERSON and is_name(span.text, mention.character, True),
     )

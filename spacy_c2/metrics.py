@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -126,6 +126,10 @@ class CorefCounts:
             _pairs([len(predicted)]) - predicted_links,
             _pairs([len(gold)]) - gold_links,
         )
+
+    def conll_totals(self) -> list[tuple[float, ...]]:
+        """For MUC, B³ and CEAF-φ4: the credit and the most possible, for precision and recall."""
+        return [astuple(tally) for tally in (self._muc, self._b3, self._ceaf)]
 
     def scores(self) -> dict[str, PRF]:
         """`blanc` counts pairs within a document, and `blanc_pooled` those across documents too."""

@@ -24,7 +24,7 @@ def open_pipeline(
             spacy.require_gpu(gpu_id)
         except (ValueError, RuntimeError) as error:
             raise C2Error(f"GPU {gpu_id} cannot be used ({error}). Leave out --gpu-id.") from None
-    nlp = load(model) if model in pretrained.names() else _load_saved(model)
+    nlp = load(model) if model in pretrained.names() else load_saved(model)
     linkers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, CorefLinker)]
     if not linkers:
         raise C2Error(
@@ -42,7 +42,7 @@ def link_turns(nlp: Language, turns: Sequence[Turn], cast: Sequence[Any] = ()) -
     return nlp(doc)
 
 
-def _load_saved(model: str) -> Language:
+def load_saved(model: str) -> Language:
     if not Path(model).is_dir() and not (model.isidentifier() and spacy.util.is_package(model)):
         raise C2Error(
             f"There is no model {model!r}. Give {' or '.join(pretrained.names())}, "

@@ -14,9 +14,9 @@ from spacy.util import registry
 
 from . import docs
 from .cast import parse_cast
+from .chain_scorer import is_general, score_chains
 from .decode import GENERIC, GROUP, UNKNOWN
-from .errors import C2Error
-from .gold import Mark, get_gold
+from .gold import Mark, check_same_text, get_gold
 from .lexicon import PRONOUNS, Form
 from .metrics import PRF, CorefCounts, calibration_error, label_scores, prf
 from .roster import Roster
@@ -68,6 +68,9 @@ def score_examples(
     span_cluster_prefix: str = docs.CLUSTER_PREFIX,
     **_: Any,
 ) -> dict[str, Any]:
+    examples = list(examples)
+    if any(is_general(example.reference, spans_key, span_cluster_prefix) for example in examples):
+        return score_chains(examples, spans_key, span_cluster_prefix)
     judge = partial(judge_doc, key=spans_key, prefix=span_cluster_prefix)
     return score_judged([judge(example.predicted, example.reference) for example in examples])
 
@@ -134,14 +137,6 @@ def people_known(cast: list[str], speakers: list[list[str]]) -> set[str]:
     return {*cast, *(name for names in speakers for name in names if not is_placeholder(name))}
 
 
-def check_same_text(predicted: Doc, reference: Doc) -> None:
-    if predicted.text.rstrip() != reference.text.rstrip():
-        raise C2Error(
-            "An Example's two Docs differ in their text, so the labels cannot be placed. "
-            "Give both the same text, white space included."
-        )
-
-
 def _flat(**scores: PRF) -> dict[str, Any]:
     return {f"{name}_{k}": v for name, score in scores.items() for k, v in score._asdict().items()}
 
@@ -168,16 +163,21 @@ def _coreference(judged: list[JudgedDoc]) -> dict[str, Any]:
     }
 
 
-def _linking(judged: list[JudgedDoc]) -> dict[str, Any]:
-    """The paper's scores, over the cast (or else the speakers), generic, unknown and the rest."""
+def link_labels(doc: JudgedDoc) -> list[tuple[str, str]]:
+    """Each mention's true and predicted class, as the paper scores them: a member of the cast
+    (or else a speaker), generic, unknown or the rest."""
 
-    def label(doc: JudgedDoc, mention: Mark | docs.Mention | None) -> str:
+    def label(mention: Mark | docs.Mention | None) -> str:
         if mention is not None and mention.character in (doc.cast or doc.known):
             return str(mention.character)
         return mention.kind if mention and mention.kind in (GENERIC, UNKNOWN) else _REST
 
-    gold = [label(doc, item.mark) for doc in judged for item in doc.singular]
-    predicted = [label(doc, item.answer) for doc in judged for item in doc.singular]
+    return [(label(item.mark), label(item.answer)) for item in doc.singular]
+
+
+def _linking(judged: list[JudgedDoc]) -> dict[str, Any]:
+    pairs = [pair for doc in judged for pair in link_labels(doc)]
+    gold, predicted = [true for true, _ in pairs], [given for _, given in pairs]
     each = label_scores(gold, predicted)
     if not each:
         return {}

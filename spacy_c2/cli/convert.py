@@ -14,17 +14,23 @@ def convert(
     cast: options.Cast = None,
     seasons: Annotated[str, typer.Option(help="For emory: such as 1,2. By default, all.")] = "all",
     lower: options.Lower = False,
+    parser: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_DIR", help="A pipeline to parse the text with.")
+    ] = None,
 ) -> None:
     """Turn labelled corpora into a DocBin for `spacy train`."""
     from spacy.lang.en import English
 
-    from ..corpus.convert import read_labelled, write_docbin
+    from ..corpus.convert import add_parses, read_labelled, write_docbin
+    from ..pipeline import load_saved
     from ..readers import read_cast
 
     members = read_cast(cast) if cast else []
     docs = read_labelled(English(), paths, format, members, parse_seasons(seasons), lower)
+    if parser:
+        add_parses(load_saved(parser), docs)
     write_docbin(docs, output)
-    typer.echo(f"Wrote {len(docs)} conversations to {output}", err=True)
+    typer.echo(f"Wrote {len(docs)} documents to {output}", err=True)
 
 
 def parse_seasons(seasons: str) -> list[int]:

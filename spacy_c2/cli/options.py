@@ -19,6 +19,10 @@ InputFormat = Annotated[
 ]
 Corpus = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Labelled files or folders.")]
 CorpusFormat = Annotated[
-    str | None, typer.Option(help="markup, emory, gum or litbank. By default, by suffix.")
+    str | None,
+    typer.Option(
+        help="markup, emory, gum or litbank for people; conll2012, ontogum, corefud or "
+        "litbank-spans for all noun phrases. By default, by suffix."
+    ),
 ]
 Lower = Annotated[bool, typer.Option("--lower", help="Lower-case the text and drop punctuation.")]

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from ..errors import C2Error
 from ..gold import Mark
 from ..lexicon import Form, pronoun_form
+from .chains import Chains
 from .entities import ChainMention, label_chains
 from .files import read_text
 from .scenes import Line, Scene, genders_in
@@ -48,6 +50,22 @@ def read_litbank(path: Path) -> Iterator[Scene]:
         for index, text in texts.items()
     )
     yield Scene(lines, genders=genders_in(lines))
+
+
+def read_litbank_spans(path: Path) -> Iterator[Chains]:
+    """Whole phrases, for places and organisations too."""
+    sentences = [row.split(" ") for row in read_text(path.with_suffix(".txt")).splitlines()]
+    before = [0, *accumulate(map(len, sentences))]
+    rows = [row.split("\t") for row in read_text(path).splitlines()]
+    found = Chains([word for words in sentences for word in words], genre="fiction")
+    try:
+        chains = {row[1]: row[2] for row in rows if row[0] == "COREF"}
+        for _, name, *place in (row[:6] for row in rows if row[0] == "MENTION"):
+            line, first, last_line, last = map(int, place)
+            found.add(chains.get(name, name), before[line] + first, before[last_line] + last + 1)
+    except (IndexError, ValueError) as error:
+        raise C2Error(f"{path} is not a LitBank file ({error}). Name another --format.") from None
+    yield found
 
 
 def _mention(

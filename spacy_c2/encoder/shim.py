@@ -12,6 +12,7 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from ..forks import guard_forks
 from ..progress import report_progress
+from .cpu import has_bfloat16
 
 _PIECES_AT_ONCE = 2048
 _LAYER = re.compile(r"(?:^|\.)layers?\.(\d+)\.")
@@ -21,6 +22,7 @@ class WindowedShim(HFShim):
     """The stock shim pads every window to the longest, and runs them all at once."""
 
     frozen_layers: int | None = None
+    trains_in_bfloat16 = False
 
     def predict(self, inputs: ArgsKwargs) -> BaseModelOutput:
         guard_forks()
@@ -34,7 +36,9 @@ class WindowedShim(HFShim):
         # Freezing does not survive saving, so it is applied at each step.
         for name, weights in self._model.named_parameters():
             weights.requires_grad_(not self._is_frozen(name))
-        output = self._encode(inputs.kwargs)
+        is_quick = self.trains_in_bfloat16 and has_bfloat16()
+        with torch.autocast("cpu", torch.bfloat16, enabled=is_quick):
+            output = self._encode(inputs.kwargs)
 
         def backprop(gradients: ArgsKwargs) -> None:
             if gradients.args[0].requires_grad:
@@ -54,7 +58,7 @@ class WindowedShim(HFShim):
         done = 0
         for rows, length in _by_length(mask.sum(1).long().tolist()):
             part = {name: values[rows, :length] for name, values in inputs.items()}
-            hidden[rows, :length] = self._model(**part).last_hidden_state
+            hidden[rows, :length] = self._model(**part).last_hidden_state.float()
             done += len(rows)
             report_progress(done / len(mask))
         return BaseModelOutput(last_hidden_state=hidden)  # type: ignore[arg-type]

@@ -1,9 +1,9 @@
 """The `transformer` component's model, and a component's own copy of it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import torch
 from spacy.tokens import Doc
 from spacy.util import registry
 from spacy_transformers.layers import TransformerModel, split_trf_batch, trfs2arrays
@@ -13,9 +13,10 @@ from thinc.types import Floats2d
 
 from ..errors import C2Error
 from ..forks import guard_forks
-from ..progress import report_progress
+from .pooling import pool_tokens
+from .quick import check_precision, quickened
 from .shim import WindowedShim
-from .windows import WordpieceWindows, piece_owners
+from .windows import WordpieceWindows
 
 _LONGEST_INPUT = 512
 
@@ -27,10 +28,12 @@ def build_transformer(
     overlap: int = 48,
     frozen_layers: int | None = None,
     transformer_config: dict[str, Any] | None = None,
+    mixed_precision: bool = False,
 ) -> TransformerModel:
     """spacy-transformers' model, with windows that never truncate and bounded memory.
 
     `frozen_layers` keeps the embeddings, and so many layers above them, as they are.
+    `mixed_precision` trains in bfloat16 on a CPU that has it.
     """
     if not 0 <= overlap < window:
         raise C2Error(f"An overlap of {overlap} does not fit a window of {window}. Lower it.")
@@ -40,7 +43,7 @@ def build_transformer(
     model = TransformerModel(name, windows, {"use_fast": True, "padding_side": "right"}, config)
     windows.transformer = model
     shim = WindowedShim(model._get_shim()._hfmodel)
-    shim.frozen_layers = frozen_layers
+    shim.frozen_layers, shim.trains_in_bfloat16 = frozen_layers, mixed_precision
     model.layers[0].shims[0] = shim
     model.init = _initialize
     model.attrs["replace_listener_cfg"] = _own_copy_config
@@ -54,12 +57,20 @@ def build_own_transformer(
     overlap: int = 48,
     frozen_layers: int | None = None,
     transformer_config: dict[str, Any] | None = None,
+    mixed_precision: bool = False,
+    precision: str = "plain",
 ) -> Model[list[Doc], list[Floats2d]]:
-    """The same inside a component, laid out as `replace_listeners` lays it out."""
-    transformer = build_transformer(name, window, overlap, frozen_layers, transformer_config)
+    """The same inside a component, laid out as `replace_listeners` lays it out.
+
+    `precision` is that of prediction: see `quick.PRECISIONS`.
+    """
+    check_precision(precision)
+    transformer = build_transformer(
+        name, window, overlap, frozen_layers, transformer_config, mixed_precision
+    )
     return Model(
         "own_transformer",
-        _forward,
+        partial(_forward, precision=precision),
         init=_initialize_own,
         dims={"nO": None},
         layers=[chain(transformer, split_trf_batch()), trfs2arrays(reduce_mean(), 1.0)],
@@ -105,32 +116,20 @@ def check_tokenizer(model: TransformerModel, name: str) -> None:
 
 
 def _forward(
-    model: Model[list[Doc], list[Floats2d]], docs: list[Doc], is_train: bool
+    model: Model[list[Doc], list[Floats2d]],
+    docs: list[Doc],
+    is_train: bool,
+    precision: str = "plain",
 ) -> tuple[list[Floats2d], Callable[..., Any]]:
     if not is_train:
-        return [_encode(transformer_in(model), doc) for doc in docs], lambda _: []
+        transformer = model.layers[0].layers[0]
+        return [_encode(transformer, doc, precision) for doc in docs], lambda _: []
     pieces, backprop_pieces = model.layers[0](docs, is_train)
     vectors, backprop_vectors = model.layers[1](pieces, is_train)
     return vectors, lambda gradients: backprop_pieces(backprop_vectors(gradients))
 
 
-@torch.no_grad()
-def _encode(model: TransformerModel, doc: Doc) -> Floats2d:
-    """Mean-pool a window at a time, so that only the token vectors are ever held in full.
-
-    No window is padded or shares a batch, so an answer cannot depend on other Docs.
-    """
-    guard_forks()
-    encoder = model.transformer.eval()
-    sums = torch.zeros(len(doc), encoder.config.hidden_size, device=encoder.device)
-    counts = torch.zeros(len(doc), device=encoder.device)
-    for span in model.attrs["get_spans"].windows(doc):
-        # Only a single token longer than a window is cut, and its start still stands for it.
-        encoded = model.tokenizer(span.text, truncation=True, return_offsets_mapping=True)
-        pieces, tokens = piece_owners(span, encoded["offset_mapping"])
-        ids = torch.tensor([encoded["input_ids"]], device=encoder.device)
-        rows = torch.as_tensor(tokens + span.start, device=encoder.device)
-        sums.index_add_(0, rows, encoder(input_ids=ids).last_hidden_state[0, pieces])
-        counts.index_add_(0, rows, torch.ones_like(rows, dtype=counts.dtype))
-        report_progress(span.end / len(doc))
-    return torch2xp(sums.div_(counts.clamp(min=1)[:, None]))  # type: ignore[return-value]
+def _encode(model: Any, doc: Doc, precision: str) -> Floats2d:
+    encoder = quickened(model.transformer, precision)
+    vectors = pool_tokens(model, doc, lambda ids: encoder(input_ids=ids).last_hidden_state)
+    return torch2xp(vectors)  # type: ignore[return-value]

@@ -19,8 +19,8 @@ from ..gold import Gold
 from ..nn.any_cast import AnyCastNetwork, Scores
 from ..nn.inputs import REACH
 from ..nn.linker import GROUP, SOMEBODY_ELSE
-from ..nn.losses import coreference_loss, joint_loss, marginal_loss
-from .base import Head
+from ..nn.losses import coreference_loss, diversity_loss, joint_loss, marginal_loss
+from .base import Head, attended_spans
 
 # Those who give the mentions mostly give singular ones, as the paper does.
 _GIVEN_GROUP_PENALTY = 3.0
@@ -43,14 +43,16 @@ class AnyCastHead(Head):
         temperature: float,
         caution: float,
         agree: bool,
+        pointer: bool,
+        extra_loss: bool,
     ) -> None:
         super().__init__()
         self.regulars = {name: row for row, name in enumerate(regulars, start=1)}
         self.network = AnyCastNetwork(
-            inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout
+            inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout, pointer
         )
         self.temperature, self.caution = temperature, caution
-        self.agree = agree
+        self.agree, self.extra_loss = agree, extra_loss
 
     @staticmethod
     def survey(conversations: Sequence[Conversation]) -> dict[str, Any]:
@@ -76,7 +78,8 @@ class AnyCastHead(Head):
         state = self.network.read(tokens, genders, table.inputs(self.regulars, device))
         for chunk in make_chunks(table, device):
             wanted = targets.for_chunk(chunk)
-            *early, last = (_pass_loss(s, wanted, chunk.core) for s in self.network(state, chunk))
+            passes = self.network(state, chunk)
+            *early, last = (_pass_loss(s, wanted, chunk.core, self.extra_loss) for s in passes)
             loss = loss + last + sum(early) / 2
         return loss
 
@@ -107,9 +110,11 @@ class AnyCastHead(Head):
             members = included[chunk.core].cpu().numpy()
             for row, membership in zip(logits.softmax(-1).cpu().numpy(), members, strict=True):
                 links.append(choose_link(row, names, membership))
-        if self.agree:
-            return Resolution(spans, links, agreeing_clusters(links, antecedents))
-        return Resolution(spans, links, follow_antecedents(antecedents))
+        clusters = (
+            agreeing_clusters(links, antecedents) if self.agree else follow_antecedents(antecedents)
+        )
+        each_token = numpy.arange(len(tokens))[:, None] + [0, 1]
+        return Resolution(spans, links, clusters, attended_spans(state.attention, each_token))
 
     def _tag(self, conversation: Conversation, tokens: Tensor) -> tuple[Tensor, Tensor]:
         features = torch.as_tensor(token_features(conversation.words), device=tokens.device)
@@ -118,15 +123,17 @@ class AnyCastHead(Head):
         return torch.cat(tags), torch.cat(genders)
 
 
-def _pass_loss(scores: Scores, wanted: ChunkTargets, core: slice) -> Tensor:
+def _pass_loss(scores: Scores, wanted: ChunkTargets, core: slice, extra_loss: bool) -> Tensor:
     known, members_known = wanted.entity_known[core], wanted.members_known[core]
     membership = _binary_loss(
         scores.members[core][members_known], wanted.members[core][members_known].float()
     )
-    return _SIDE_LOSS_WEIGHT * membership + joint_loss(
-        marginal_loss(scores.links[core], wanted.links[core]),
-        coreference_loss(scores.antecedents[core][known], wanted.same_entity[core][known]),
-    )
+    antecedents, same_entity = scores.antecedents[core][known], wanted.same_entity[core][known]
+    coreference = coreference_loss(antecedents, same_entity)
+    if extra_loss:
+        coreference = coreference + diversity_loss(antecedents, same_entity)
+    linking = marginal_loss(scores.links[core], wanted.links[core])
+    return _SIDE_LOSS_WEIGHT * membership + joint_loss(linking, coreference)
 
 
 def _binary_loss(scores: Tensor, truths: Tensor) -> Tensor:

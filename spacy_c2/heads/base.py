@@ -6,8 +6,10 @@ from typing import Any
 from torch import Tensor, nn
 
 from ..conversation import Conversation
-from ..decode import Resolution
+from ..decode import Attended, Resolution
+from ..features.arrays import Ints
 from ..gold import Gold
+from ..nn.pointer import Attention
 
 
 class Head(nn.Module):
@@ -39,3 +41,14 @@ class Head(nn.Module):
                 total = total + self.loss(conversation, conversation.gold, tokens)
         assert isinstance(total, Tensor)
         return total
+
+
+def attended_spans(attention: Attention | None, spans: Ints) -> list[Attended] | None:
+    """For each mention, the places in `spans` that a pointer weighed most."""
+    if attention is None:
+        return None
+    places, weights = spans[attention.spans.cpu().numpy()].tolist(), attention.weights.tolist()
+    return [
+        tuple((start, end, round(w, 4)) for (start, end), w in zip(*row, strict=True) if w > 0)
+        for row in zip(places, weights, strict=True)
+    ]

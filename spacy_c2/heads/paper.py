@@ -45,8 +45,10 @@ class PaperHead(Head):
         linking: bool,
         dropout: float,
         agree: bool,
+        speaker_embedding: bool,
     ) -> None:
         super().__init__()
+        speakers = speakers if speaker_embedding else []
         self.speakers = {name: row for row, name in enumerate(speakers, start=1)}
         self.characters = list(characters)
         self.coreference, self.linking, self.agree = coreference, linking, agree

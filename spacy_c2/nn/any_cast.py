@@ -12,9 +12,11 @@ from .inputs import MENTION_FEATURES, PAIR_FEATURES, WORD_ROWS, Chunk, DocInputs
 from .layers import Features, mean_by
 from .linker import GROUP, NAMELESS, Linker, LinkScorer, Memory
 from .mlsa import MLSA
+from .pointer import Attention, Pointer
 
 _MLSA_HEADS = 8
 _EMBEDDING_WIDTH = 32
+_POINTER_WINDOW = 48
 
 
 @dataclass
@@ -22,6 +24,7 @@ class DocState:
     mentions: Tensor  # [mentions, width], before MLSA
     genders: Tensor  # [mentions], from -1 to 1
     memory: Memory
+    attention: Attention | None
 
 
 @dataclass
@@ -41,6 +44,7 @@ class AnyCastNetwork(nn.Module):
         mlsa_layers: int,
         passes: int,
         dropout: float,
+        pointer: bool,
     ) -> None:
         super().__init__()
         self.dropout = nn.Dropout(dropout)
@@ -65,6 +69,7 @@ class AnyCastNetwork(nn.Module):
         self.link_scorers = nn.ModuleList(
             LinkScorer(width, pair_width, CLUES if step else 0, dropout) for step in range(passes)
         )
+        self.pointer = Pointer(width, _POINTER_WINDOW) if pointer else None
 
     def read(self, tokens: Tensor, token_genders: Tensor, doc: DocInputs) -> DocState:
         """Describe a Doc's mentions, turns and characters, once for all its chunks."""
@@ -76,6 +81,7 @@ class AnyCastNetwork(nn.Module):
             + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns], learned], dim=1)))
             + self.features(doc.features)
         )
+        mentions, attention = self._point(mentions, tokens, doc)
         count = len(doc.identities)
         characters = self.name(mean_by(tokens[doc.name_tokens], doc.name_owners, count))
         characters = characters + self.identity(3 * self.people(doc.identities))
@@ -86,7 +92,20 @@ class AnyCastNetwork(nn.Module):
             mentions,
             torch.where(doc.has_gender, guesses[first], doc.genders),
             self.linker.remember(mentions, turns, characters, genders),
+            attention,
         )
+
+    def _point(
+        self, mentions: Tensor, tokens: Tensor, doc: DocInputs
+    ) -> tuple[Tensor, Attention | None]:
+        """The detector tags tokens, so the spans that it eliminates are single tokens."""
+        if self.pointer is None:
+            return mentions, None
+        spans = self.norm(self.span(torch.cat([tokens, tokens], dim=1)))
+        starts = torch.arange(len(tokens), device=tokens.device)
+        opened, closed = (torch.bincount(edge, minlength=len(tokens) + 1) for edge in doc.spans.T)
+        is_eliminated = (opened - closed).cumsum(0)[:-1] == 0
+        return self.pointer(mentions, doc.spans[:, 0], spans, starts, is_eliminated)
 
     def forward(self, state: DocState, chunk: Chunk) -> list[Scores]:
         """The scores of each pass. The last is the answer."""

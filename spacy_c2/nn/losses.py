@@ -1,9 +1,11 @@
-"""The losses. Equation numbers are those of the C2 paper."""
+"""The losses. Equation numbers are those of the C2 paper, unless it says otherwise."""
 
 import torch
 from torch import Tensor
 
 from .layers import IMPOSSIBLE
+
+DIVERSITY_FLOOR = 0.25
 
 
 def marginal_loss(scores: Tensor, is_gold: Tensor) -> Tensor:
@@ -16,6 +18,16 @@ def coreference_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
     """Equations 3 and 8. Column 0 of `scores` is the dummy, which is right when no other is."""
     is_first = ~same_entity.any(-1, keepdim=True)
     return marginal_loss(scores, torch.cat([is_first, same_entity], dim=-1))
+
+
+def diversity_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
+    """The second term of the eliminated-spans paper's equation 14, bounded below by 0.
+
+    As printed it is log(q), where q is the probability of the wrong antecedents.
+    """
+    is_gold = torch.cat([~same_entity.any(-1, keepdim=True), same_entity], dim=-1)
+    wrong = scores.softmax(-1).masked_fill(is_gold, 0).sum(-1)
+    return (wrong / DIVERSITY_FLOOR).log1p().sum()
 
 
 def linking_loss(scores: Tensor, characters: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..architectures import C2Model, HeadShim, head_shim
+from ..encoder.quick import check_precision
 from ..encoder.transformer import transformer_in
 from ..errors import C2Error
 from .base import load_base
@@ -27,9 +28,10 @@ def check_name(name: str) -> None:
 
 
 @registry.architectures("spacy_c2.Pretrained.v1")
-def build_pending(name: str = "default") -> C2Model:
+def build_pending(name: str = "default", precision: str = "auto") -> C2Model:
     """Stands in for a shipped model until the component needs it, or loads a saved one."""
-    return Model(_PENDING, _not_loaded, attrs={"name": name})
+    check_precision(precision)
+    return Model(_PENDING, _not_loaded, attrs={"name": name, "precision": precision})
 
 
 def is_pending(model: C2Model) -> bool:
@@ -40,9 +42,10 @@ def build_model(architecture: dict[str, Any]) -> C2Model:
     return registry.resolve({"model": architecture})["model"]
 
 
-def load_model(name: str) -> tuple[C2Model, dict[str, Any]]:
+def load_model(name: str, precision: str = "auto") -> tuple[C2Model, dict[str, Any]]:
     """A shipped model with its own encoder, and the architecture that rebuilds it."""
     manifest = _manifest(name)
+    manifest["architecture"]["tok2vec"]["precision"] = precision
     model = build_model(manifest["architecture"])
     transformer = transformer_in(model)
     load_base(transformer, manifest["encoder"])
@@ -51,13 +54,20 @@ def load_model(name: str) -> tuple[C2Model, dict[str, Any]]:
     return model, manifest["architecture"]
 
 
-def start_from(name: str, shim: HeadShim, transformer: Any) -> None:
+def start_from(name: str, shim: HeadShim, transformer: Any, head_only: bool = False) -> None:
     """Put a shipped model's weights into a head and an encoder that are about to be trained."""
-    shipped, _ = load_model(name)
+    sizes = _manifest(name)["sizes"]
+    head, _ = read_weights(FOLDER / f"{name}.safetensors")
     try:
-        shim.build(_manifest(name)["sizes"])
-        transformer.transformer.load_state_dict(transformer_in(shipped).transformer.state_dict())
-        shim.head.load_state_dict(head_shim(shipped).head.state_dict())
+        if transformer.transformer.config.hidden_size != sizes["inputs"]:
+            raise TypeError
+        if not head_only:
+            shipped = transformer_in(load_model(name)[0])
+            transformer.transformer.load_state_dict(shipped.transformer.state_dict())
+        shim.build(sizes)
+        # A pointer that the shipped model lacks starts afresh.
+        fresh = {k: v for k, v in shim.head.state_dict().items() if ".pointer." in k}
+        shim.head.load_state_dict(fresh | head)
     except (RuntimeError, AttributeError, TypeError):
         raise C2Error(
             f"The shipped model {name!r} has another encoder or other sizes than this config. "

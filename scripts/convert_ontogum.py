@@ -1,0 +1,48 @@
+"""Convert OntoGUM, or OntoNotes in its place, into parsed train, dev and test DocBins."""
+
+import re
+import sys
+from pathlib import Path
+
+import typer
+from spacy.lang.en import English
+
+from spacy_c2 import C2Error
+from spacy_c2.corpus.convert import add_parses, read_labelled, write_docbin
+from spacy_c2.pipeline import load_saved
+
+ONTONOTES_FOLDERS = {"train": "train", "dev": "development", "test": "test"}
+
+
+def ontogum_files(folder: Path, split: str) -> list[Path]:
+    sections = (folder / "splits.md").read_text(encoding="utf8").split("\n## ")
+    listing = next(section for section in sections if section.split()[0] == split)
+    # GUM leaves out the text of its Reddit documents.
+    names = re.findall(r"GUM_(?!reddit)\w+", listing)
+    return [folder / "ontogum" / f"{name}.conll" for name in names]
+
+
+def ontonotes_files(folder: Path, split: str) -> list[Path]:
+    files = (folder / ONTONOTES_FOLDERS[split]).rglob("*gold_conll")
+    if found := sorted(file for file in files if not {"arabic", "chinese"} & set(file.parts)):
+        return found
+    sys.exit(f"{folder / ONTONOTES_FOLDERS[split]} has no *gold_conll. Name CoNLL-2012's v4/data.")
+
+
+def main(gum: Path, output: Path, parser: str = "en_core_web_md", ontonotes: str = "none") -> None:
+    try:
+        nlp = load_saved(parser)
+    except C2Error:
+        sys.exit(f"The parser {parser} cannot be loaded. Install it, or set vars.english.")
+    for split in ONTONOTES_FOLDERS:
+        if ontonotes == "none":
+            files = ontogum_files(gum, split)
+        else:
+            files = ontonotes_files(Path(ontonotes), split)
+        docs = read_labelled(English(), files, "conll2012")
+        add_parses(nlp, docs)
+        write_docbin(docs, output / f"{split}.spacy")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,100 @@
+"""The eliminated-spans paper's experiments, on OntoGUM or OntoNotes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
+from runs import MODEL, Experiment, budget, numbers, write_json, write_text
+from significance import Counts, compare, f1
+from spacy.training import Example
+from tables import cell, headline, table, verdict
+
+from spacy_c2.chain_scorer import both_chains
+from spacy_c2.metrics import CorefCounts
+
+FULL, BASELINE = "full", "syntax"
+ADDITIONS = ("syntax", "pointer", "extra_loss")
+STATIC_VECTORS = {
+    "@layers": "chain.v1",
+    "*": {
+        "vectors": {"@layers": "spacy.StaticVectors.v2", "nO": 300},
+        "split": {"@layers": "ragged2list.v1"},
+    },
+}
+
+
+def count_chains(examples: Sequence[Example]) -> list[Any]:
+    counts = [CorefCounts() for _ in examples]
+    for count, example in zip(counts, examples, strict=True):
+        count.add(*both_chains(example.predicted, example.reference))
+    return [count.conll_totals() for count in counts]
+
+
+def conll(counts: Counts) -> float:
+    return float(f1(*counts.T).mean())
+
+
+def main(
+    corpus: Path,
+    folder: Path = Path("training/spans"),
+    output: Path = Path("metrics"),
+    encoder: str = "FacebookAI/roberta-base",
+    upper: str = "7,8,9,10,11,12",
+    lower: str = "1,2,3,4,5,6",
+    vectors: str = "en_core_web_md",
+    seeds: str = "0,1,2",
+    steps: int = 700,
+    evaluations: int = 1,
+    dev_limit: int = 0,
+    gpu_id: int = -1,
+) -> None:
+    """CORPUS is a folder with train.spacy, dev.spacy and test.spacy."""
+    train, dev, test = (corpus / f"{split}.spacy" for split in ("train", "dev", "test"))
+    config = Path("configs/spans.cfg")
+    experiment = Experiment(config, train, dev, test, folder, False, count_chains, gpu_id)
+    common = budget(steps, evaluations) | {
+        "corpora.dev.limit": dev_limit,
+        "paths.cache": str(folder / "cache"),
+        f"{MODEL}.tok2vec.name": encoder,
+        f"{MODEL}.tok2vec.layers": numbers(upper),
+    }
+    changes: dict[str, dict[str, Any]] = {
+        name: {f"{MODEL}.{switch}": at < count for at, switch in enumerate(ADDITIONS)}
+        for count, name in enumerate(["base", BASELINE, "pointer", FULL])
+    }
+    changes["full-lower-layers"] = changes[FULL] | {f"{MODEL}.tok2vec.layers": numbers(lower)}
+    changes["full-static-vectors"] = changes[FULL] | {
+        f"{MODEL}.tok2vec": STATIC_VECTORS,
+        "paths.vectors": vectors,
+    }
+    every_seed = numbers(seeds)
+    results = {
+        name: [
+            experiment.run(name, seed, common | settings)
+            for seed in (every_seed if name in (FULL, BASELINE) else every_seed[:1])
+        ]
+        for name, settings in changes.items()
+    }
+    rows = {name: [run["test"] for run in runs] for name, runs in results.items()}
+    counts = [[run["counts"] for run in results[name]] for name in (FULL, BASELINE)]
+    significance = compare(*counts, conll)
+    settings = {"encoder": encoder, "upper": upper, "lower": lower}
+    settings |= {"steps": steps, "seeds": every_seed}
+    write_json(output / "spans.json", {"settings": settings, "rows": rows, "test": significance})
+    scores = table(
+        ["Row", "Runs", "MUC", "B³", "CEAF-φ4", "CoNLL F1"],
+        (
+            [name, str(len(runs))]
+            + [cell(runs, key) for key in ("muc_", "b3_", "ceaf_")]
+            + [headline(runs, "conll_f")]
+            for name, runs in rows.items()
+        ),
+    )
+    text = f"{scores}\n{verdict(f'{FULL} over {BASELINE}', significance)}"
+    write_text(output / "spans.md", text)
+    print(text)
+
+
+if __name__ == "__main__":
+    typer.run(main)
