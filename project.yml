@@ -21,6 +21,23 @@ vars:
   seasons: "all"
   friends_steps: 1300
   friends_eval_every: 100
+  # The experiments. docs/experiments.md has the papers' own settings.
+  seeds: "0,1,2"
+  evaluations: 1
+  # Dev documents to score during a run, or 0 for all.
+  dev_limit: 10
+  c2_encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  c2_frozen_layers: 2
+  c2_rate: 0.00015
+  c2_head_rate_scale: 2.0
+  c2_steps: 1000
+  spans_encoder: "FacebookAI/roberta-base"
+  spans_upper: "7,8,9,10,11,12"
+  spans_lower: "1,2,3,4,5,6"
+  spans_steps: 700
+  # A pipeline with a parser and word vectors, and CoNLL-2012's v4/data folder if you hold it.
+  english: "en_core_web_md"
+  ontonotes: "none"
   # The package command.
   name: "c2_custom"
   version: "0.0.1"
@@ -31,6 +48,8 @@ workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
   rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-refine]
+  c2-experiments: [friends-convert, c2-run]
+  spans-experiments: [spans-convert, spans-run]
 
 # No command lists deps or outputs, so none is skipped after an input has changed.
 commands:
@@ -127,3 +146,29 @@ commands:
         --training.optimizer.learn_rate.total_steps 500
         --training.optimizer.learn_rate.initial_rate 0.00004
       - "python scripts/export.py training/second/model-last default"
+
+  - name: c2-run
+    help: "Train the rows of the C2 paper's tables that are not done yet, and write metrics/c2*"
+    script:
+      - >-
+        python scripts/experiments/c2.py corpus/mix/friends.spacy corpus/friends-dev.spacy
+        corpus/friends-test.spacy --encoder '${vars.c2_encoder}' --steps ${vars.c2_steps}
+        --frozen-layers ${vars.c2_frozen_layers} --rate ${vars.c2_rate}
+        --head-rate-scale ${vars.c2_head_rate_scale} --seeds '${vars.seeds}'
+        --evaluations ${vars.evaluations} --dev-limit ${vars.dev_limit} --gpu-id ${vars.gpu_id}
+
+  - name: spans-convert
+    help: "Fetch OntoGUM, or take OntoNotes in its place, and convert and parse it"
+    script:
+      - >-
+        python scripts/convert_ontogum.py '${vars.gum}' corpus/spans --parser '${vars.english}'
+        --ontonotes '${vars.ontonotes}'
+
+  - name: spans-run
+    help: "Train the eliminated-spans rows that are not done yet, and write metrics/spans*"
+    script:
+      - >-
+        python scripts/experiments/spans.py corpus/spans --encoder '${vars.spans_encoder}'
+        --upper '${vars.spans_upper}' --lower '${vars.spans_lower}' --vectors '${vars.english}'
+        --steps ${vars.spans_steps} --seeds '${vars.seeds}' --evaluations ${vars.evaluations}
+        --dev-limit ${vars.dev_limit} --gpu-id ${vars.gpu_id}

@@ -1,34 +1,80 @@
 """Words a second, from raw text to spans, beside a bare roberta-base in the same run."""
 
+import subprocess
+import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import spacy
+import torch
 import typer
 from spacy.lang.en import English
 from spacy.language import Language
+from transformers import BertModel
 
 import spacy_c2
 from spacy_c2.corpus.convert import read_labelled
 
+MODELS = ("default", "fast")
 
-def words_a_second(nlp: Language, texts: list[str]) -> float:
-    nlp(texts[0])
+
+class EncoderClock:
+    """Adds up the time spent inside the shipped models' encoders."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        forward = BertModel.forward
+
+        def timed(*arguments: Any, **keywords: Any) -> Any:
+            start = time.perf_counter()
+            output = forward(*arguments, **keywords)
+            self.seconds += time.perf_counter() - start
+            return output
+
+        BertModel.forward = timed
+
+
+def seconds_for(nlp: Language, texts: list[str]) -> float:
     start = time.perf_counter()
-    for _ in nlp.pipe(texts):
+    for _ in nlp.pipe(texts, batch_size=16):
         pass
-    return sum(len(text.split()) for text in texts) / (time.perf_counter() - start)
+    return time.perf_counter() - start
 
 
-def main(corpus: Path, scenes: int | None = None) -> None:
-    """CORPUS is anything that `spacy-c2 convert` reads."""
-    texts = [doc.text for doc in read_labelled(English(), [corpus])][:scenes]
+def start_up(model: str) -> float:
+    """A whole command on one line of text."""
+    command = [sys.executable, "-m", "spacy_c2", "link", "-", "--model", model]
+    start = time.perf_counter()
+    subprocess.run(command, input=b"Ana: I am here.", capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def main(corpus: Path, every: int = 1, precisions: str = "auto", gpu_id: int = -1) -> None:
+    """CORPUS is anything that `spacy-c2 convert` reads. --every 4 takes each fourth scene."""
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    texts = [doc.text for doc in read_labelled(English(), [corpus])][::every]
+    words = sum(len(text.split()) for text in texts)
+    print(f"{len(texts)} scenes, {words:,} words, {torch.get_num_threads()} threads")
     baseline = spacy.blank("en")
     baseline.add_pipe("transformer", config={"model": {"name": "FacebookAI/roberta-base"}})
     baseline.initialize()
-    theirs, ours = words_a_second(baseline, texts), words_a_second(spacy_c2.load(), texts)
-    print(f"roberta-base alone  {theirs:6.0f} words a second")
-    print(f"default             {ours:6.0f} words a second, {ours / theirs:.1f} times")
+    baseline(texts[0])
+    theirs = seconds_for(baseline, texts)
+    print(f"roberta-base alone: {words / theirs:,.0f} words a second")
+    clock = EncoderClock()
+    for model in MODELS:
+        for precision in precisions.split(","):
+            nlp = spacy_c2.load(model, precision=precision)
+            nlp(texts[0])
+            clock.seconds = 0
+            ours = seconds_for(nlp, texts)
+            print(
+                f"{model}, {precision}: {words / ours:,.0f} words a second, "
+                f"{theirs / ours:.1f} times, {1 - clock.seconds / ours:.0%} outside the encoder"
+            )
+        print(f"{model}: {start_up(model):.1f} seconds to start")
 
 
 if __name__ == "__main__":

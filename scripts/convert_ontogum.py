@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import typer
+from fetch import unpacked
 from spacy.lang.en import English
 
 from spacy_c2 import C2Error
@@ -15,11 +16,15 @@ ONTONOTES_FOLDERS = {"train": "train", "dev": "development", "test": "test"}
 
 
 def ontogum_files(folder: Path, split: str) -> list[Path]:
+    if not (folder / "splits.md").is_file():
+        sys.exit(f"{folder} has no splits.md. Name the folder that holds GUM.")
     sections = (folder / "splits.md").read_text(encoding="utf8").split("\n## ")
     listing = next(section for section in sections if section.split()[0] == split)
     # GUM leaves out the text of its Reddit documents.
     names = re.findall(r"GUM_(?!reddit)\w+", listing)
-    return [folder / "ontogum" / f"{name}.conll" for name in names]
+    # The second place is that of GUM's own repository.
+    home = folder / "ontogum" if (folder / "ontogum").is_dir() else folder / "coref/ontogum/conll"
+    return [home / f"{name}.conll" for name in names]
 
 
 def ontonotes_files(folder: Path, split: str) -> list[Path]:
@@ -29,14 +34,16 @@ def ontonotes_files(folder: Path, split: str) -> list[Path]:
     sys.exit(f"{folder / ONTONOTES_FOLDERS[split]} has no *gold_conll. Name CoNLL-2012's v4/data.")
 
 
-def main(gum: Path, output: Path, parser: str = "en_core_web_md", ontonotes: str = "none") -> None:
+def main(gum: str, output: Path, parser: str = "en_core_web_md", ontonotes: str = "none") -> None:
+    """GUM is a folder, or "upstream"."""
     try:
         nlp = load_saved(parser)
     except C2Error:
         sys.exit(f"The parser {parser} cannot be loaded. Install it, or set vars.english.")
+    folder = unpacked("gum", Path("downloads")) if (gum, ontonotes) == ("upstream", "none") else gum
     for split in ONTONOTES_FOLDERS:
         if ontonotes == "none":
-            files = ontogum_files(gum, split)
+            files = ontogum_files(Path(folder), split)
         else:
             files = ontonotes_files(Path(ontonotes), split)
         docs = read_labelled(English(), files, "conll2012")

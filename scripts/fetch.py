@@ -63,13 +63,19 @@ def fetch_friends(source: str, output: Path) -> None:
         (output / f"{split}.json").write_bytes(data)
 
 
+def unpacked(corpus: str, downloads: Path) -> Path:
+    """The corpus's folder in its upstream archive, which is downloaded once."""
+    url, inner, _ = ARCHIVES[corpus]
+    folder = downloads / f"{corpus}.unpacked"
+    if not folder.exists():
+        zipfile.ZipFile(io.BytesIO(download(url))).extractall(folder.with_suffix(".part"))
+        folder.with_suffix(".part").rename(folder)
+    return next(folder.iterdir()) / inner
+
+
 def fetch_archive(corpus: str, source: str, output: Path) -> None:
-    url, inner, patterns = ARCHIVES[corpus]
-    folder = Path(source)
-    if source == "upstream":
-        unpacked = output.with_suffix(".unpacked")
-        zipfile.ZipFile(io.BytesIO(download(url))).extractall(unpacked)
-        folder = next(unpacked.iterdir()) / inner
+    *_, patterns = ARCHIVES[corpus]
+    folder = unpacked(corpus, output.parent) if source == "upstream" else Path(source)
     for pattern in patterns:
         if not (files := sorted(folder.glob(pattern))):
             sys.exit(f"{folder} has no {pattern}. Name the folder that holds {corpus}.")

@@ -1,10 +1,12 @@
 """The one place that builds Docs, and that owns the span keys and the extensions."""
 
+import re
 import struct
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import srsly
@@ -24,6 +26,7 @@ GENRE = "genre"  # in doc.user_data
 PERSON, GROUP, GENERIC, UNKNOWN = decode.PERSON, decode.GROUP, decode.GENERIC, decode.UNKNOWN
 
 MAX_WORDS = 2_000_000
+_LONG_RUN = re.compile(r"\S{120}(?=\S)")
 
 # Stored formats. They are span extensions, keyed by character offsets, so that they
 # outlive retokenizing and Doc.from_docs.
@@ -67,8 +70,7 @@ def make_doc(nlp: Language, turns: Iterable[Turn]) -> Doc:
         raise C2Error(
             f"The text has {size:,} words and the limit is {MAX_WORDS:,}. Split it into parts."
         )
-    # nlp.max_length protects the parser's memory, and a transcript can rightly pass it.
-    doc = nlp.tokenizer(text)
+    doc = _tokenized(nlp, text)
     doc.spans[TURNS] = _turn_spans(doc, [turn.speakers for turn in turns], places)
     for span, turn in zip(doc.spans[TURNS], turns, strict=True):
         stripped = len(turn.text) - len(turn.text.lstrip())
@@ -76,6 +78,14 @@ def make_doc(nlp: Language, turns: Iterable[Turn]) -> Doc:
         record = {"speakers": list(turn.speakers), "cues": cues or [[0, turn.time]]}
         _store(span, _TURN_RECORD, record)
     return doc
+
+
+def _tokenized(nlp: Language, text: str) -> Doc:
+    """spaCy's tokenizer is quadratic in a run of punctuation, so long runs reach it in pieces."""
+    cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
+    # nlp.max_length protects the parser's memory, and a transcript can rightly pass it.
+    pieces = [nlp.tokenizer(text[start:end]) for start, end in pairwise(cuts)]
+    return pieces[0] if len(pieces) == 1 else Doc.from_docs(pieces, ensure_whitespace=False)
 
 
 def get_turns(doc: Doc) -> list[Span]:

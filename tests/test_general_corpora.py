@@ -128,3 +128,8 @@ def test_the_real_files_keep_every_mention(data):
     (doc,) = read_labelled(English(), [path])
     columns = (row.split("\t")[-1] for row in path.read_text(encoding="utf8").splitlines())
     assert len(doc.spans["mentions"]) == sum(column.count("(") for column in columns)
+
+
+def test_a_parse_with_a_cycle_does_not_stop_gum(tmp_path):
+    (doc,) = read(tmp_path, "a.conllu", tabbed("1 he _ PRON _ _ 1 dep _ Entity=(1-person-x)\n"))
+    assert texts(doc, "mentions") == ["he"]

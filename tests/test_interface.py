@@ -244,6 +244,15 @@ def test_long_text_is_answered_to_its_end(shipped):
     assert len([key for key in doc.spans if key.startswith("coref_clusters")]) == 2
 
 
+def test_a_long_unbroken_run_reaches_the_tokenizer_in_pieces():
+    nlp, lengths = spacy.blank("en"), []
+    tokenizer = nlp.tokenizer
+    nlp.tokenizer = lambda text: lengths.append(len(text)) or tokenizer(text)
+    words = f"I saw {'[' * 5000} him"
+    doc = spacy_c2.make_doc(nlp, [Turn(("Ana",), words)])
+    assert doc.spans["turns"][0].text == words and max(lengths) < 200
+
+
 PIECES = [
     "Ana: ",
     "\nRaj: ",

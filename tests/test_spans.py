@@ -201,12 +201,16 @@ def test_syntactic_features():
 def test_the_cache_spares_the_encoder_and_tells_settings_apart(tiny_encoder, tmp_path, monkeypatch):
     def vectors(layers, cache):
         layer = frozen.build_frozen_transformer(str(tiny_encoder), layers, cache=cache)
-        return layer.predict([English()(TEXT)])[0]
+        return layer.initialize().predict([English()(TEXT)])[0]
 
     fresh, lower = vectors([2], None), vectors([1], str(tmp_path))
     assert (vectors([2], str(tmp_path)) == fresh).all() and (lower != fresh).any()
     with pytest.raises(C2Error, match="has 2 layers"):
         vectors([3], None)
+    cached = set(tmp_path.iterdir())
+    loaded = frozen.build_frozen_transformer(str(tiny_encoder), [2], cache=str(tmp_path))
+    assert loaded.predict([English()("Private words")])[0].any()
+    assert set(tmp_path.iterdir()) == cached
     monkeypatch.setattr(frozen, "_encode", None)
     assert (vectors([2], str(tmp_path)) == fresh).all()
 

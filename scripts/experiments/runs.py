@@ -56,6 +56,7 @@ class Experiment:
         self._train(folder)
         seconds = round(time.perf_counter() - start)
         nlp = spacy.load(folder / "model-best")
+        keep_caching(nlp)
         result = {"key": digest.hexdigest(), "seed": seed, "seconds": seconds}
         result |= {"dev": nlp.meta["performance"], **self.score(nlp)}
         shutil.rmtree(folder / "model-last")
@@ -84,6 +85,13 @@ class Experiment:
         with (folder / "log.txt").open("w") as log:
             if subprocess.run(command, stdout=log, stderr=subprocess.STDOUT).returncode:
                 sys.exit(f"Training failed. The cause is at the end of {log.name}.")
+
+
+def keep_caching(nlp: Language) -> None:
+    """A frozen encoder adds to its cache only once initialized, and the test set belongs there."""
+    for layer in nlp.get_pipe("c2_coref_linker").model.walk():
+        if layer.name == "frozen_transformer":
+            layer.initialize()
 
 
 def budget(steps: int, evaluations: int) -> dict[str, int]:

@@ -10,7 +10,7 @@ from .files import read_text
 
 _BOUNDARY = re.compile(r"#\s*(begin|end) document\s*\(?([^)]*)")
 _BRACKET = re.compile(r"(\()?(\d+)(\))?")
-_BRACKETS = re.compile(r"[-_]|(?:\(\d+\)?\|?|\d+\)\|?)+")
+_BRACKETS = re.compile(r"[-_]|(?:\(\d++\)?\|?|\d++\)\|?)+")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"/.": ".", "/?": "?", "/-": "-", "``": '"', "''": '"'}
 _SPEAKER_COLUMN = 9

@@ -11,7 +11,8 @@ from .chains import Chains, genre_in
 from .files import read_text
 
 # An entity's ID comes first, then [2/3] if this is one part of a discontinuous mention.
-_BRACKET = re.compile(r"\(([^-()[]+)(\[\d+/\d+\])?[^()]*(\))?|([^()[]+)(\[\d+/\d+\])?\)")
+_PART = r"(\[\d+/\d+\])?"
+_BRACKET = re.compile(rf"\(([^-()[]+){_PART}[^()]*(\))?|(?<![^)])([^()[]+){_PART}\)")
 
 
 def is_corefud(path: Path) -> bool:

@@ -12,7 +12,7 @@ from .entities import ChainMention, label_chains
 from .files import read_text
 from .scenes import Line, Scene, genders_in
 
-_BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
+_BRACKET = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(?<!\d)(\d+)\)")
 
 
 @dataclass
@@ -101,9 +101,10 @@ def _people(
     words = sentence.words
     heads: dict[int, list[tuple[str, range]]] = defaultdict(list)
     for chain, span in _person_spans(words):
-        heads[next(i for i in span if words[i].head not in span)].append((chain, span))
+        head = next((i for i in span if words[i].head not in span), span[-1])
+        heads[head].append((chain, span))
     for word in words:
-        for part, whole in re.findall(r"(\d+)<(\d+)", word.misc.get("SplitAnte", "")):
+        for part, whole in re.findall(r"(?<!\d)(\d+)<(\d+)", word.misc.get("SplitAnte", "")):
             members[whole].append(part)
     for head, found in heads.items():
         (chain, span), *wider = sorted(found, key=lambda item: len(item[1]))

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -37,23 +37,22 @@ def build_frozen_transformer(
     """
     if layers is not None and min(layers, default=0) < 1:
         raise C2Error(f"The encoder layers are {layers}. List at least one, counting from 1.")
-    settings = (name, tuple(layers or ()), window, overlap)
-
-    return Model(
-        "frozen_transformer",
-        _Forward(settings, None if cache is None else Path(cache)),
-        init=_initialize,
-        dims={"nO": None},
-    )
+    layer = _Layer((name, tuple(layers or ()), window, overlap), Path(cache) if cache else None)
+    return Model("frozen_transformer", layer.forward, init=layer.initialize, dims={"nO": None})
 
 
-class _Forward:
+class _Layer:
     """Holds the settings, because a Model's attrs would be saved over those of the config."""
 
     def __init__(self, settings: tuple[str, tuple[int, ...], int, int], cache: Path | None) -> None:
         self.settings, self.cache = settings, cache
+        self.is_in_training = False
 
-    def __call__(
+    def initialize(self, model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
+        self.is_in_training = True
+        model.set_dim("nO", self.vectors(Doc(Vocab(), words=["who"])).shape[1])
+
+    def forward(
         self, model: Model[Any, Any], docs: list[Doc], is_train: bool
     ) -> tuple[list[Floats2d], Callable[..., Any]]:
         return [model.ops.asarray2f(self.vectors(doc)) for doc in docs], lambda _: []
@@ -64,16 +63,15 @@ class _Forward:
         key = repr((self.settings, doc.text, doc.to_array("IDX").tolist()))
         path = self.cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npy"
         if not path.exists():
+            # A trained pipeline still names the cache, and must not fill it with users' texts.
+            if not self.is_in_training:
+                return _encode(doc, *self.settings)
             vectors = _encode(doc, *self.settings)
             self.cache.mkdir(parents=True, exist_ok=True)
             with NamedTemporaryFile(dir=self.cache, suffix=".part", delete=False) as file:
                 numpy.save(file, vectors)
             os.replace(file.name, path)
         return numpy.load(path)
-
-
-def _initialize(model: Model[Any, Any], X: Sequence[Doc] | None = None, Y: Any = None) -> None:
-    model.set_dim("nO", model.predict([Doc(Vocab(), words=["who"])])[0].shape[1])
 
 
 @cache

@@ -93,7 +93,7 @@ class SpanRanker(nn.Module):
         )
 
     def represent(self, vectors: Tensor, doc: SpanInputs) -> Tensor:
-        """Equation 5, through a linear layer that is applied to each token before it is gathered."""
+        """Equation 5, through a linear layer applied to tokens before they are gathered."""
         tokens = self.dropout(self.reader(vectors, doc.spellings, doc.spelling_of))
         first, last, inside = (part.contiguous() for part in self.parts(tokens).chunk(3, dim=1))
         lengths = doc.ends - doc.starts
