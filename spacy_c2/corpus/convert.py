@@ -18,7 +18,6 @@ from .markup import read_markup
 from .scenes import Scene, doc_to_scene, scene_to_doc
 from .variations import as_recognised
 
-PARSE: list[int | str] = ["POS", "HEAD", "DEP"]
 _PEOPLE = {"markup": ".txt", "emory": ".json", "gum": ".conllu", "litbank": ".ann"}
 # OntoNotes' files end in _conll, and OntoGUM's in .conll.
 _GENERAL = {"conll2012": "conll", "ontogum": "conll", "corefud": ".conllu", "litbank-spans": ".ann"}
@@ -78,7 +77,13 @@ def add_parses(parser: Language, found: Sequence[Doc]) -> None:
     for doc, parsed in zip(found, parser.pipe(bare, disable=unused, batch_size=8), strict=True):
         for token in parsed:
             doc.vocab.strings.add(token.dep_)
-        doc.from_array(PARSE, parsed.to_array(PARSE))
+        copy_parse(parsed, doc)
+
+
+def copy_parse(source: Doc, target: Doc) -> None:
+    attributes: list[int | str] = ["POS", "HEAD", "DEP"]
+    values: Any = source.to_array(attributes)
+    target.from_array(attributes, values)
 
 
 def read_docbin(nlp: Language, path: Path) -> list[Doc]:

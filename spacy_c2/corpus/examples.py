@@ -15,7 +15,7 @@ from ..decode import GROUP
 from ..errors import C2Error
 from ..gold import get_gold
 from . import people, variations
-from .convert import PARSE, read_docbin
+from .convert import copy_parse, read_docbin
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
 Reader = Callable[[Language], Iterable[Example]]
@@ -26,7 +26,7 @@ def make_example(reference: Doc, given_mentions: bool = False) -> Example:
     words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
     doc = Doc(reference.vocab, words=words, spaces=spaces)
     if reference.has_annotation("DEP"):
-        doc.from_array(PARSE, reference.to_array(PARSE))
+        copy_parse(reference, doc)
     if genre := docs.get_genre(reference):
         doc.user_data[docs.GENRE] = genre
     doc.spans[docs.TURNS] = [Span(doc, t.start, t.end, t.label) for t in docs.get_turns(reference)]

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..forks import guard_forks
-from ..progress import report_progress
+from ..progress import report_encoded
 from .windows import piece_owners
 
 
@@ -31,5 +31,5 @@ def pool_tokens(model: Any, doc: Doc, run: Callable[[Tensor], Tensor]) -> Tensor
         rows = torch.as_tensor(tokens + span.start, device=device)
         sums.index_add_(0, rows, run(ids)[0, pieces].float())
         counts.index_add_(0, rows, torch.ones_like(rows, dtype=counts.dtype))
-        report_progress(span.end / len(doc))
+        report_encoded(span.end / len(doc))
     return sums.div_(counts.clamp(min=1)[:, None])

@@ -11,7 +11,7 @@ from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutput
 
 from ..forks import guard_forks
-from ..progress import report_progress
+from ..progress import report_encoded
 from .cpu import has_bfloat16
 
 _PIECES_AT_ONCE = 2048
@@ -60,7 +60,7 @@ class WindowedShim(HFShim):
             part = {name: values[rows, :length] for name, values in inputs.items()}
             hidden[rows, :length] = self._model(**part).last_hidden_state.float()
             done += len(rows)
-            report_progress(done / len(mask))
+            report_encoded(done / len(mask))
         return BaseModelOutput(last_hidden_state=hidden)  # type: ignore[arg-type]
 
 

@@ -20,6 +20,7 @@ from ..nn.any_cast import AnyCastNetwork, Scores
 from ..nn.inputs import REACH
 from ..nn.linker import GROUP, SOMEBODY_ELSE
 from ..nn.losses import coreference_loss, diversity_loss, joint_loss, marginal_loss
+from ..progress import report_linked
 from .base import Head, attended_spans
 
 # Those who give the mentions mostly give singular ones, as the paper does.
@@ -110,10 +111,11 @@ class AnyCastHead(Head):
             members = included[chunk.core].cpu().numpy()
             for row, membership in zip(logits.softmax(-1).cpu().numpy(), members, strict=True):
                 links.append(choose_link(row, names, membership))
+            report_linked(len(links) / len(spans))
         clusters = (
             agreeing_clusters(links, antecedents) if self.agree else follow_antecedents(antecedents)
         )
-        each_token = numpy.arange(len(tokens))[:, None] + [0, 1]
+        each_token = numpy.arange(len(tokens))[:, None] + numpy.arange(2)
         return Resolution(spans, links, clusters, attended_spans(state.attention, each_token))
 
     def _tag(self, conversation: Conversation, tokens: Tensor) -> tuple[Tensor, Tensor]:

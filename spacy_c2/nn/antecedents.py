@@ -22,13 +22,11 @@ class AntecedentScorer(nn.Module):
         index, _ = earlier(len(mentions), REACH, mentions.device)
         own, other, query, key = self.project(mentions).chunk(4, dim=-1)
         rows = torch.arange(len(mentions), device=mentions.device)[:, None]
-        return (
-            own[:, None]
-            + other[index]
-            + query[:, None] * key[index]
-            + self.features(chunk.pairs[rows, index])
-            + (genders[:, None] * genders[index])[..., None] * self.gender
-        )  # [mentions, antecedents, width]
+        pairs = nn.functional.embedding(index, other)  # [mentions, antecedents, width]
+        pairs += own[:, None]
+        pairs += self.features(chunk.pairs[rows, index])
+        pairs.addcmul_(query[:, None], nn.functional.embedding(index, key))
+        return pairs.addcmul_((genders[:, None] * genders[index])[..., None], self.gender)
 
     def forward(
         self, mentions: Tensor, pairs: Tensor, chunk: Chunk, step: int, linked: Tensor | None
@@ -37,7 +35,7 @@ class AntecedentScorer(nn.Module):
         index, exists = earlier(len(mentions), REACH, mentions.device)
         if linked is not None:
             same = (linked @ linked.T).gather(1, index)  # how likely both are one character
-            pairs = pairs + same[..., None] * self.agreement[step]
+            pairs = pairs.addcmul(same[..., None], self.agreement[step])
         allowed = exists & chunk.may_corefer.gather(1, index)
         scores = self.scorer(pairs)[..., 0].masked_fill(~allowed, IMPOSSIBLE)
         return torch.cat([self.dummy(mentions), scores], dim=1)  # [mentions, 1 + antecedents]

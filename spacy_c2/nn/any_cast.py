@@ -17,6 +17,7 @@ from .pointer import Attention, Pointer
 _MLSA_HEADS = 8
 _EMBEDDING_WIDTH = 32
 _POINTER_WINDOW = 48
+_MENTIONS_AT_ONCE = 2048
 
 
 @dataclass
@@ -73,14 +74,10 @@ class AnyCastNetwork(nn.Module):
 
     def read(self, tokens: Tensor, token_genders: Tensor, doc: DocInputs) -> DocState:
         """Describe a Doc's mentions, turns and characters, once for all its chunks."""
-        first, last = doc.spans[:, 0], doc.spans[:, 1] - 1
+        first = doc.spans[:, 0]
         turns = self.turn(mean_by(tokens, doc.token_turns, doc.turn_count + 1)[:-1])
-        learned = 3 * torch.cat([self.words(doc.words), self.people(doc.speakers)], dim=1)
-        mentions = self.norm(
-            self.span(self.dropout(torch.cat([tokens[first], tokens[last]], dim=1)))
-            + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns], learned], dim=1)))
-            + self.features(doc.features)
-        )
+        parts = torch.arange(len(first), device=tokens.device).split(_MENTIONS_AT_ONCE)
+        mentions = torch.cat([self._describe(tokens, turns, doc, rows) for rows in parts])
         mentions, attention = self._point(mentions, tokens, doc)
         count = len(doc.identities)
         characters = self.name(mean_by(tokens[doc.name_tokens], doc.name_owners, count))
@@ -93,6 +90,15 @@ class AnyCastNetwork(nn.Module):
             torch.where(doc.has_gender, guesses[first], doc.genders),
             self.linker.remember(mentions, turns, characters, genders),
             attention,
+        )
+
+    def _describe(self, tokens: Tensor, turns: Tensor, doc: DocInputs, rows: Tensor) -> Tensor:
+        ends = torch.cat([tokens[doc.spans[rows, 0]], tokens[doc.spans[rows, 1] - 1]], dim=1)
+        learned = 3 * torch.cat([self.words(doc.words[rows]), self.people(doc.speakers[rows])], 1)
+        return self.norm(
+            self.span(self.dropout(ends))
+            + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns[rows]], learned], dim=1)))
+            + self.features(doc.features[rows])
         )
 
     def _point(
@@ -118,9 +124,12 @@ class AnyCastNetwork(nn.Module):
         attention = self.clues.attend(mentions, biases[_MLSA_HEADS:])
         passes: list[Scores] = []
         beliefs = clues = None
+        antecedents = mentions.new_empty(0)
         for step, link_scorer in enumerate(self.link_scorers):
             linked = None if beliefs is None else beliefs[:, NAMELESS:]
-            antecedents = self.antecedents(mentions, earlier_pairs, chunk, step, linked)
+            # No later pass reads the first one's antecedents.
+            if step or self.training or len(self.link_scorers) == 1:
+                antecedents = self.antecedents(mentions, earlier_pairs, chunk, step, linked)
             if beliefs is not None:
                 clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
             links, members = link_scorer(mentions, link_pairs, priors, chunk, clues)

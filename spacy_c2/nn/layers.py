@@ -22,9 +22,13 @@ class Features(nn.Module):
 
     def forward(self, values: Tensor) -> Tensor:  # [..., features] -> [..., width]
         rows = (values + self.offsets).reshape(-1, len(self.offsets))
-        # One matrix product is several times faster than a lookup, above all backwards.
-        chosen = self.table.new_zeros(len(rows), len(self.table)).scatter_(1, rows, 1.0)
-        return (chosen @ self.table).reshape(*values.shape[:-1], self.table.shape[1])
+        if torch.is_grad_enabled():
+            # With its gradient, one matrix product is several times faster than a lookup.
+            chosen = self.table.new_zeros(len(rows), len(self.table)).scatter_(1, rows, 1.0)
+            sums = chosen @ self.table
+        else:
+            sums = nn.functional.embedding_bag(rows, self.table.detach(), mode="sum")
+        return sums.reshape(*values.shape[:-1], self.table.shape[1])
 
 
 def feed_forward(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Sequential:

@@ -19,8 +19,8 @@ _DIRECT_SCALE = 8
 class Memory:
     """Projections of a whole Doc. The last row of the first two stands for "none"."""
 
-    namings: Tensor  # [mentions + 1, 4 * width]
-    turns: Tensor  # [turns + 1, 4 * width]
+    namings: list[Tensor]  # as the one before and as the one after: [mentions + 1, 2 * width]
+    turns: list[Tensor]  # likewise [turns + 1, 2 * width]
     characters: Tensor  # [characters, 2 * width]
     genders: Tensor  # [characters]
 
@@ -49,8 +49,9 @@ class Linker(nn.Module):
     def remember(
         self, mentions: Tensor, turns: Tensor, characters: Tensor, genders: Tensor
     ) -> Memory:
-        def with_none(rows: Tensor) -> Tensor:
-            return nn.functional.pad(rows, (0, 0, 0, 1))
+        def with_none(rows: Tensor) -> list[Tensor]:
+            # Halves that shared their memory would be copied whole for each chunk.
+            return [nn.functional.pad(half, (0, 0, 0, 1)) for half in rows.chunk(2, dim=-1)]
 
         return Memory(
             with_none(self.naming(self.dropout(mentions))),
@@ -62,8 +63,8 @@ class Linker(nn.Module):
     def forward(self, mentions: Tensor, genders: Tensor, memory: Memory, chunk: Chunk) -> Tensor:
         """The evidence about each pair that all passes share."""
         own, *queries = self.own(self.dropout(mentions))[:, None].chunk(6, dim=-1)
-        named_before, named_after = memory.namings.chunk(2, dim=-1)
-        spoke_before, spoke_after = memory.turns.chunk(2, dim=-1)
+        named_before, named_after = memory.namings
+        spoke_before, spoke_after = memory.turns
         views = [
             _rows(named_before, chunk.last_named),
             _rows(named_after, chunk.next_named),
@@ -75,7 +76,7 @@ class Linker(nn.Module):
         pairs = own + self.features(chunk.relations) + agreement[..., None] * self.gender
         for query, view in zip(queries, views, strict=True):
             value, key = view.chunk(2, dim=-1)
-            pairs = pairs + 0.5 * (value + query * key)
+            pairs.add_(value, alpha=0.5).addcmul_(query, key, value=0.5)
         return self.norm(pairs)  # [mentions, candidates, width]
 
 
