@@ -30,11 +30,11 @@ vars:
   c2_frozen_layers: 2
   c2_rate: 0.00015
   c2_head_rate_scale: 2.0
-  c2_steps: 1000
+  c2_steps: 700
   spans_encoder: "FacebookAI/roberta-base"
   spans_upper: "7,8,9,10,11,12"
   spans_lower: "1,2,3,4,5,6"
-  spans_steps: 700
+  spans_steps: 354
   # A pipeline with a parser and word vectors, and CoNLL-2012's v4/data folder if you hold it.
   english: "en_core_web_md"
   ontonotes: "none"
@@ -47,7 +47,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
-  rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-refine]
+  rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-fast, rebuild-refine]
   c2-experiments: [friends-convert, c2-run]
   spans-experiments: [spans-convert, spans-run]
 
@@ -125,20 +125,18 @@ commands:
       - "python -m spacy_c2 convert assets/conversations --output corpus/mix/written.spacy"
 
   - name: rebuild-fit
-    help: "Train the first stage of the shipped model, and replace spacy_c2/pretrained with it"
+    help: "Train the default model from the bare encoder, and replace spacy_c2/pretrained with it"
     script:
       - >-
-        python -m spacy train configs/default.cfg --output training/first --gpu-id ${vars.gpu_id}
+        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/first
         --corpora.train.shares '{"friends": 0.48, "written": 0.34, "gum": 0.09, "litbank": 0.09}'
       - "python scripts/export.py training/first/model-last default"
-
-  - name: rebuild-refine
-    help: "Train on from those weights at a lower rate, and replace them again"
-    script:
       - >-
-        python -m spacy train configs/default.cfg --output training/second --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy --system.seed 1
+        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/second --system.seed 1
         --corpora.train.shares '{"friends": 0.42, "written": 0.43, "gum": 0.12, "litbank": 0.03}'
         --initialize.components.c2_coref_linker.start_from default
         --components.c2_coref_linker.head_rate_scale 3.0
@@ -146,6 +144,58 @@ commands:
         --training.optimizer.learn_rate.total_steps 500
         --training.optimizer.learn_rate.initial_rate 0.00004
       - "python scripts/export.py training/second/model-last default"
+
+  - name: rebuild-fast
+    help: "Train the fast model from that one's head, in two stages, and ship their mean"
+    script:
+      - >-
+        python -m spacy train configs/fast.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/fast-first
+        --corpora.train.shares '{"friends": 0.5, "written": 0.4, "gum": 0.07, "litbank": 0.03}'
+      - "python scripts/export.py training/fast-first/model-last fast"
+      - >-
+        python -m spacy train configs/fast.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/fast-second --system.seed 3
+        --corpora.train.shares '{"friends": 0.62, "written": 0.26, "gum": 0.1, "litbank": 0.02}'
+        --initialize.components.c2_coref_linker.start_from fast
+        --initialize.components.c2_coref_linker.head_only false
+        --training.max_steps 550 --training.eval_frequency 550
+        --training.optimizer.learn_rate.total_steps 550
+        --training.optimizer.learn_rate.initial_rate 0.00007
+      - >-
+        python scripts/export.py training/fast-second/model-last fast
+        --average-with training/fast-first/model-last
+        --encoding '{"precision": "int8", "window": 160, "overlap": 12}'
+
+  - name: rebuild-refine
+    help: "Train the default model on, in two more stages, and ship their mean"
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/third --system.seed 2
+        --corpora.train.shares '{"friends": 0.33, "written": 0.58, "gum": 0.07, "litbank": 0.02}'
+        --initialize.components.c2_coref_linker.start_from default
+        --components.c2_coref_linker.head_rate_scale 4.0
+        --training.max_steps 2100 --training.eval_frequency 2100
+        --training.optimizer.learn_rate.total_steps 2100
+        --training.optimizer.learn_rate.initial_rate 0.0001
+      - "python scripts/export.py training/third/model-last default"
+      - >-
+        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/fourth --system.seed 3
+        --corpora.train.shares '{"friends": 0.62, "written": 0.26, "gum": 0.1, "litbank": 0.02}'
+        --initialize.components.c2_coref_linker.start_from default
+        --components.c2_coref_linker.head_rate_scale 3.0
+        --training.max_steps 300 --training.eval_frequency 300
+        --training.optimizer.learn_rate.total_steps 300
+        --training.optimizer.learn_rate.initial_rate 0.00004
+      - >-
+        python scripts/export.py training/fourth/model-last default
+        --average-with training/third/model-last
 
   - name: c2-run
     help: "Train the rows of the C2 paper's tables that are not done yet, and write metrics/c2*"

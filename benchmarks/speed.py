@@ -1,8 +1,10 @@
 """Words a second, from raw text to spans, beside a bare roberta-base in the same run."""
 
+import gc
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,11 @@ import torch
 import typer
 from spacy.lang.en import English
 from spacy.language import Language
-from transformers import BertModel
 
 import spacy_c2
 from spacy_c2.corpus.convert import read_labelled
+from spacy_c2.encoder import transformer
+from spacy_c2.encoder.quick import Run
 
 MODELS = ("default", "fast")
 
@@ -24,18 +27,19 @@ class EncoderClock:
 
     def __init__(self) -> None:
         self.seconds = 0.0
-        forward = BertModel.forward
+        runner = transformer.runner
 
-        def timed(*arguments: Any, **keywords: Any) -> Any:
+        def timed(run: Run, windows: Any) -> Any:
             start = time.perf_counter()
-            output = forward(*arguments, **keywords)
+            vectors = run(windows)
             self.seconds += time.perf_counter() - start
-            return output
+            return vectors
 
-        BertModel.forward = timed
+        transformer.runner = lambda *arguments: partial(timed, runner(*arguments))
 
 
 def seconds_for(nlp: Language, texts: list[str]) -> float:
+    gc.collect()  # so that no pipeline pays for the one before
     start = time.perf_counter()
     for _ in nlp.pipe(texts, batch_size=16):
         pass
@@ -50,7 +54,7 @@ def start_up(model: str) -> float:
     return time.perf_counter() - start
 
 
-def main(corpus: Path, every: int = 1, precisions: str = "auto", gpu_id: int = -1) -> None:
+def main(corpus: Path, every: int = 1, precisions: str = "own", gpu_id: int = -1) -> None:
     """CORPUS is anything that `spacy-c2 convert` reads. --every 4 takes each fourth scene."""
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
@@ -66,7 +70,7 @@ def main(corpus: Path, every: int = 1, precisions: str = "auto", gpu_id: int = -
     clock = EncoderClock()
     for model in MODELS:
         for precision in precisions.split(","):
-            nlp = spacy_c2.load(model, precision=precision)
+            nlp = spacy_c2.load(model, precision=None if precision == "own" else precision)
             nlp(texts[0])
             clock.seconds = 0
             ours = seconds_for(nlp, texts)

@@ -1,10 +1,12 @@
-"""Turn a pipeline trained from configs/default.cfg into weights that the package ships."""
+"""Turn a pipeline trained from configs/default.cfg or fast.cfg into weights that the package ships."""
 
 import json
 from pathlib import Path
 
 import spacy
 import typer
+from spacy.language import Language
+from torch.nn import Module
 from transformers import AutoModel
 
 from spacy_c2.architectures import head_shim
@@ -13,23 +15,33 @@ from spacy_c2.pretrained.base import CHECKED_FILES, checksum, find_base
 from spacy_c2.pretrained.weights import write_weights
 
 
-def main(trained: Path, name: str, folder: Path = FOLDER) -> None:
+def modules(nlp: Language) -> list[Module]:
+    head = head_shim(nlp.get_pipe("c2_coref_linker").model).head
+    return [head, nlp.get_pipe("transformer").model.transformer]
+
+
+def main(
+    trained: Path,
+    name: str,
+    folder: Path = FOLDER,
+    average_with: Path | None = None,
+    encoding: str = typer.Option('{"precision": "bfloat16"}', help="Settings for prediction."),
+) -> None:
     nlp = spacy.load(trained)
+    if average_with:
+        for own, other in zip(modules(nlp), modules(spacy.load(average_with)), strict=True):
+            theirs = other.state_dict()
+            own.load_state_dict({k: (v + theirs[k]) / 2 for k, v in own.state_dict().items()})
     encoder = dict(nlp.get_pipe_config("transformer")["model"])
     architecture = dict(nlp.get_pipe_config("c2_coref_linker")["model"])
     architecture["tok2vec"] = encoder | {"@architectures": "spacy_c2.Tok2VecTransformer.v1"}
+    architecture["tok2vec"] |= json.loads(encoding)
     base = find_base(encoder["name"])
-    shim = head_shim(nlp.get_pipe("c2_coref_linker").model)
-    write_weights(
-        folder / f"{name}.safetensors",
-        shim.head,
-        nlp.get_pipe("transformer").model.transformer,
-        AutoModel.from_pretrained(base),
-    )
+    write_weights(folder / f"{name}.safetensors", *modules(nlp), AutoModel.from_pretrained(base))
     (folder / f"{name}.safetensors").chmod(0o644)
     manifest = {
         "architecture": architecture,
-        "sizes": shim.sizes,
+        "sizes": head_shim(nlp.get_pipe("c2_coref_linker").model).sizes,
         "encoder": {
             "name": encoder["name"],
             "revision": base.name,

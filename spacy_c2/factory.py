@@ -52,10 +52,10 @@ def make_coref_linker(
     )
 
 
-def load(name: str = "default", *, precision: str = "auto") -> Language:
+def load(name: str = "default", *, precision: str | None = None) -> Language:
     """An English pipeline with the shipped model of that name: "default" or "fast".
 
-    `precision` is "auto", which is bfloat16 on a CPU that has it, "float32", or "plain".
+    `precision` replaces the model's own: "int8", "bfloat16", "float32" or "plain".
     """
     pretrained.check_name(name)
     nlp = spacy.blank("en")

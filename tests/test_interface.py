@@ -15,6 +15,9 @@ from spacy.tokens import Doc, DocBin, Span
 
 import spacy_c2
 from spacy_c2 import C2Error, C2Warning, Turn, pretrained
+from spacy_c2.conversation import read_conversation
+from spacy_c2.features.groups import spelt_out
+from spacy_c2.features.mentions import MentionTable
 
 
 def configured(shipped, nlp=None, **config):
@@ -318,3 +321,23 @@ def test_groups_get_their_members_and_they_leaves_out_the_speaker(shipped):
         None,
         ["Ines", "Ivo"],
     )
+
+
+@pytest.mark.parametrize(
+    "words, members",
+    [
+        ("Kim and I met up. We had lunch.", {"Ana", "Kim"}),
+        ("So, me and Kim met up, and we had lunch.", {"Ana", "Kim"}),
+        ("I rang Kim and I said that we are ready.", None),
+        ("Lee, Kim and I met up. We had lunch.", None),
+        ("Kim and my sister met up. We had lunch.", None),
+        ("Kim and I met up. It rained. Now we can start.", None),
+    ],
+)
+def test_a_group_that_is_spelt_out_has_nobody_else(words, members):
+    conversation = read_conversation(spacy.blank("en")(f"Ana: {words}\nLee: Good."))
+    marked = [t for t in conversation.doc[2:-4] if t.lower_ in "kim lee i me my we".split()]
+    names = [t.text in ("Kim", "Lee") for t in marked]
+    table = MentionTable(conversation, [(t.i, t.i + 1) for t in marked], names)
+    found = spelt_out(table, len(marked) - 1)
+    assert (found and {conversation.roster.characters[who].id for who in found}) == members

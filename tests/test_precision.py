@@ -8,7 +8,7 @@ from transformers import AutoModel
 
 import spacy_c2
 from spacy_c2 import C2Error
-from spacy_c2.encoder import quick
+from spacy_c2.encoder import linears, quick
 
 IDS = torch.arange(5, 45)[None]
 
@@ -25,24 +25,28 @@ def fast():
 
 @torch.no_grad()
 def distance(encoder, precision):
-    vectors = quick.quickened(encoder, precision)(input_ids=IDS).last_hidden_state
-    return (vectors - encoder(input_ids=IDS).last_hidden_state).abs().max()
+    windows = [IDS[0], IDS[0, 7:20]]
+    alone = torch.cat([encoder(input_ids=ids[None]).last_hidden_state[0] for ids in windows])
+    return (quick.runner(encoder, precision)(windows) - alone).abs().max()
 
 
-@pytest.mark.parametrize("precision, most", [("plain", 0), ("float32", 1e-5), ("auto", 0.03)])
+@pytest.mark.parametrize(
+    "precision, most", [("plain", 0), ("float32", 1e-5), ("bfloat16", 0.003), ("int8", 0.003)]
+)
 def test_the_twin_agrees_with_its_encoder(encoder, precision, most):
     assert distance(encoder, precision) <= most
 
 
-def test_a_cpu_without_bfloat16_gets_float32(encoder, monkeypatch):
+def test_a_cpu_without_the_short_formats_gets_float32(encoder, monkeypatch):
     monkeypatch.setattr(quick, "has_bfloat16", lambda: False)
-    assert distance(encoder, "auto") <= 1e-5
+    monkeypatch.setattr(quick, "has_int8", lambda: False)
+    assert distance(encoder, "int8") <= 1e-5
 
 
-def test_a_pytorch_that_cannot_pack_gets_the_encoder_itself(encoder, monkeypatch):
-    monkeypatch.setattr(quick, "_can_pack", quick._can_pack.__wrapped__)
+def test_a_pytorch_that_cannot_pack_gets_the_encoder_itself(monkeypatch):
+    monkeypatch.setattr(linears, "works", linears.works.__wrapped__)
     monkeypatch.setattr(torch.ops, "mkldnn", None)
-    assert quick.quickened(encoder, "auto") is encoder
+    assert quick.choose_format("bfloat16") == "plain"
 
 
 def test_the_twin_follows_training(encoder):
@@ -52,7 +56,7 @@ def test_the_twin_follows_training(encoder):
 
 
 def test_an_unknown_precision_is_refused():
-    with pytest.raises(C2Error, match="Choose from auto"):
+    with pytest.raises(C2Error, match="Choose from int8"):
         spacy_c2.load(precision="int4")
 
 

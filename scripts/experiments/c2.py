@@ -73,7 +73,7 @@ def main(
     rate: float = 0.00015,
     head_rate_scale: float = 2.0,
     seeds: str = "0,1,2",
-    steps: int = 1000,
+    steps: int = 700,
     evaluations: int = 1,
     dev_limit: int = 0,
     gpu_id: int = -1,

@@ -94,12 +94,12 @@ def _encode(
     model = _load(name, max(layers, default=0), window, overlap)
     encoder = model.transformer.eval()
 
-    def run(ids: torch.Tensor) -> torch.Tensor:
-        states = encoder(input_ids=ids, output_hidden_states=True).hidden_states
-        return torch.stack([states[layer].float() for layer in layers or (-1,)]).mean(0)
+    def mean_of_layers(ids: torch.Tensor) -> torch.Tensor:
+        states = encoder(input_ids=ids[None], output_hidden_states=True).hidden_states
+        return torch.stack([states[layer][0].float() for layer in layers or (-1,)]).mean(0)
 
     with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
-        vectors = pool_tokens(model, doc, run)
+        vectors = pool_tokens(model, doc, lambda ids: torch.cat(list(map(mean_of_layers, ids))))
     # A few dimensions of most encoders are huge, and would drown the rest.
     vectors = (vectors / vectors.abs().mean(1, keepdim=True).clamp(min=1e-6)).clamp(-6, 6)
     return vectors.cpu().numpy().astype(numpy.float16)

@@ -1,35 +1,44 @@
 """Token vectors for a Doc of any length, outside training."""
 
-from collections.abc import Callable
 from typing import Any
 
+import numpy
 import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
 from ..forks import guard_forks
 from ..progress import report_encoded
+from .quick import Run
 from .windows import piece_owners
+
+_WINDOWS_AT_ONCE = 3
 
 
 @torch.no_grad()
-def pool_tokens(model: Any, doc: Doc, run: Callable[[Tensor], Tensor]) -> Tensor:
-    """Mean-pool a window at a time, so that only the token vectors are ever held in full.
+def pool_tokens(model: Any, doc: Doc, run: Run) -> Tensor:
+    """Mean-pool a few windows at a time, so that only the token vectors are ever held in full.
 
-    `model` is a TransformerModel, and `run` gives the vectors of a batch of wordpieces.
-    No window is padded or shares a batch, so an answer cannot depend on other Docs.
+    `model` is a TransformerModel. No window is padded or runs with those of another Doc, so an
+    answer cannot depend on other Docs.
     """
     guard_forks()
     device = model.transformer.device
     sums = torch.zeros(len(doc), model.transformer.config.hidden_size, device=device)
     counts = torch.zeros(len(doc), device=device)
-    for span in model.attrs["get_spans"].windows(doc):
-        # Only a single token longer than a window is cut, and its start still stands for it.
-        encoded = model.tokenizer(span.text, truncation=True, return_offsets_mapping=True)
-        pieces, tokens = piece_owners(span, encoded["offset_mapping"])
-        ids = torch.tensor([encoded["input_ids"]], device=device)
-        rows = torch.as_tensor(tokens + span.start, device=device)
-        sums.index_add_(0, rows, run(ids)[0, pieces].float())
+    spans = model.attrs["get_spans"].windows(doc)
+    for at in range(0, len(spans), _WINDOWS_AT_ONCE):
+        windows: list[Tensor] = []
+        pieces, tokens = [], []
+        for span in spans[at : at + _WINDOWS_AT_ONCE]:
+            # Only a single token longer than a window is cut, and its start still stands for it.
+            encoded = model.tokenizer(span.text, truncation=True, return_offsets_mapping=True)
+            own_pieces, own_tokens = piece_owners(span, encoded["offset_mapping"])
+            pieces.append(own_pieces + sum(map(len, windows)))
+            tokens.append(own_tokens + span.start)
+            windows.append(torch.tensor(encoded["input_ids"], device=device))
+        rows = torch.as_tensor(numpy.concatenate(tokens), device=device)
+        sums.index_add_(0, rows, run(windows)[numpy.concatenate(pieces)].float())
         counts.index_add_(0, rows, torch.ones_like(rows, dtype=counts.dtype))
         report_encoded(span.end / len(doc))
     return sums.div_(counts.clamp(min=1)[:, None])

@@ -1,18 +1,23 @@
-"""A twin of an encoder for prediction on a CPU, whose matrices are packed for oneDNN."""
+"""Runs a BERT on a CPU in the quickest way that the CPU has, and any other encoder as it is."""
 
-from copy import deepcopy
-from functools import cache
+from collections.abc import Callable, Sequence
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
+from torch.nn.functional import gelu, scaled_dot_product_attention
 
 from ..errors import C2Error
-from .cpu import has_bfloat16
+from . import linears
+from .cpu import has_bfloat16, has_int8
 
-# "auto" is the quickest that the CPU has. "plain" leaves the encoder as it is.
-PRECISIONS = ("auto", "float32", "plain")
-_twins: WeakKeyDictionary[nn.Module, "_Twin"] = WeakKeyDictionary()
+# From windows of wordpieces to the vectors of all those wordpieces, in one table.
+Run = Callable[[Sequence[Tensor]], Tensor]
+
+# The least exact format that may be used, or "plain" for the encoder as it is.
+PRECISIONS = ("int8", "bfloat16", "float32", "plain")
+_twins: WeakKeyDictionary[Any, "QuickBert"] = WeakKeyDictionary()
 
 
 def check_precision(precision: str) -> None:
@@ -20,56 +25,64 @@ def check_precision(precision: str) -> None:
         raise C2Error(f"The precision is {precision!r}. Choose from {', '.join(PRECISIONS)}.")
 
 
-def quickened(encoder: nn.Module, precision: str) -> nn.Module:
-    """The encoder itself on a GPU, or where PyTorch cannot pack matrices."""
-    dtype = torch.bfloat16 if precision == "auto" and has_bfloat16() else torch.float32
-    if precision == "plain" or not next(encoder.parameters()).is_cpu or not _can_pack(dtype):
-        return encoder.eval()
+def choose_format(precision: str) -> str:
+    has = {"int8": has_int8(), "bfloat16": has_bfloat16(), "float32": True}
+    allowed = PRECISIONS[PRECISIONS.index(precision) : -1]
+    return next((format for format in allowed if has[format] and linears.works(format)), "plain")
+
+
+def runner(encoder: Any, precision: str) -> Run:
+    encoder.eval()
+    config, format = encoder.config, choose_format(precision)
+    is_bert = config.model_type == "bert" and config.hidden_act == "gelu" and not config.is_decoder
+    if format == "plain" or not is_bert or encoder.device.type != "cpu":
+        return lambda windows: torch.cat([encoder(ids[None])[0][0] for ids in windows])
     twin = _twins.get(encoder)
-    if twin is None or twin.dtype != dtype or twin.is_stale():
-        twin = _twins[encoder] = _Twin(encoder, dtype)
-    return twin.encoder
+    # Thinc trains weights in a way that PyTorch's version counters do not notice.
+    if twin is None or twin.format != format or not torch.equal(twin.sample, _sample(encoder)):
+        twin = _twins[encoder] = QuickBert(encoder, format)
+    return twin
 
 
-class _Twin:
-    def __init__(self, encoder: nn.Module, dtype: torch.dtype) -> None:
-        self.dtype = dtype
-        self._linears = [module for module in encoder.modules() if type(module) is nn.Linear]
-        self._sample = self._take_sample()
-        # The copy shares every other weight, and keeps its sums and norms in float32.
-        replacements: dict[int, object] = {id(p): p for p in encoder.parameters()}
-        replacements |= {id(linear): _PackedLinear(linear, dtype) for linear in self._linears}
-        self.encoder = deepcopy(encoder, replacements).eval()
+class QuickBert:
+    """Windows share each matrix product without padding. Sums and norms stay in float32."""
 
-    def is_stale(self) -> bool:
-        """Thinc trains weights in a way that PyTorch's version counters do not notice."""
-        return not torch.equal(self._sample, self._take_sample())
+    def __init__(self, encoder: Any, format: str) -> None:
+        self.format, self.sample = format, _sample(encoder)
+        self.embeddings = encoder.embeddings
+        self.layers = [_Layer(layer, format) for layer in encoder.encoder.layer]
 
-    def _take_sample(self) -> Tensor:
-        return torch.cat([linear.weight.detach()[0] for linear in self._linears])
+    def __call__(self, windows: Sequence[Tensor]) -> Tensor:
+        vectors = torch.cat([self.embeddings(input_ids=ids[None])[0] for ids in windows])
+        for layer in self.layers:
+            vectors = layer(vectors, [len(ids) for ids in windows])
+        return vectors
 
 
-class _PackedLinear(nn.Module):
-    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
-        super().__init__()
-        self.dtype = dtype
-        self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach().to(dtype))
-        self.bias = None if linear.bias is None else linear.bias.detach().to(dtype)
+class _Layer:
+    def __init__(self, layer: Any, format: str) -> None:
+        def joined(*parts: Any) -> linears.Linear:
+            weight = torch.cat([part.weight.detach() for part in parts])
+            return linears.MAKERS[format](weight, torch.cat([p.bias.detach() for p in parts]))
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        multiply = torch.ops.mkldnn._linear_pointwise
-        return multiply(inputs.to(self.dtype), self.packed, self.bias, "none", [], "")
+        attention, merging = layer.attention.self, layer.attention.output
+        self.heads = attention.num_attention_heads
+        self.project = joined(attention.query, attention.key, attention.value)
+        self.merge, self.first_norm = joined(merging.dense), merging.LayerNorm
+        self.widen = joined(layer.intermediate.dense)
+        self.narrow, self.second_norm = joined(layer.output.dense), layer.output.LayerNorm
+
+    def __call__(self, vectors: Tensor, lengths: list[int]) -> Tensor:  # [wordpieces, width]
+        parts = self.project(vectors).unflatten(1, (3, 1, self.heads, -1)).permute(1, 2, 3, 0, 4)
+        attended = torch.cat(
+            [
+                scaled_dot_product_attention(*window)[0].transpose(0, 1).flatten(1)
+                for window in parts.split(lengths, dim=3)
+            ]
+        )
+        vectors = self.first_norm(vectors + self.merge(attended))
+        return self.second_norm(vectors + self.narrow(gelu(self.widen(vectors))))
 
 
-@cache
-def _can_pack(dtype: torch.dtype) -> bool:
-    """The operators are not public, so they are tried before they are trusted."""
-    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
-        return False
-    try:
-        with torch.no_grad(), torch.random.fork_rng(devices=[]):
-            linear, inputs = nn.Linear(32, 32, device="cpu"), torch.randn(1, 4, 32, device="cpu")
-            outputs = _PackedLinear(linear, dtype)(inputs).float()
-            return torch.allclose(outputs, linear(inputs), atol=0.05)
-    except (AttributeError, RuntimeError, TypeError):
-        return False
+def _sample(encoder: Any) -> Tensor:
+    return torch.cat([layer.output.dense.weight.detach()[0] for layer in encoder.encoder.layer])

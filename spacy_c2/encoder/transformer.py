@@ -14,7 +14,7 @@ from thinc.types import Floats2d
 from ..errors import C2Error
 from ..forks import guard_forks
 from .pooling import pool_tokens
-from .quick import check_precision, quickened
+from .quick import check_precision, runner
 from .shim import WindowedShim
 from .windows import WordpieceWindows
 
@@ -130,6 +130,5 @@ def _forward(
 
 
 def _encode(model: Any, doc: Doc, precision: str) -> Floats2d:
-    encoder = quickened(model.transformer, precision)
-    vectors = pool_tokens(model, doc, lambda ids: encoder(input_ids=ids).last_hidden_state)
+    vectors = pool_tokens(model, doc, runner(model.transformer, precision))
     return torch2xp(vectors)  # type: ignore[return-value]

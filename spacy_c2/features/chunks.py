@@ -9,6 +9,7 @@ from ..conversation import NOBODY
 from ..lexicon import FEMALE, MALE, Form
 from ..nn.inputs import CANDIDATE_FEATURES, PAIR_FEATURES, REACH, Chunk
 from .arrays import Bools, Ints, bucket, bucket_if, ints, stack
+from .groups import spelt_out
 from .mentions import NEAR, MentionTable
 
 CORE = 128
@@ -188,9 +189,14 @@ def _may_link(table: MentionTable, rows: slice, candidates: Ints) -> Bools:
 
 
 def _may_include(table: MentionTable, rows: slice, candidates: Ints) -> Bools:
-    """Outside quotation marks, "they" and "you" leave out whoever says them."""
+    """Outside quotation marks, "they" and "you" leave out whoever says them, and a "we" that
+    has been spelt out leaves out everybody else."""
     excludes = numpy.isin(table.form[rows], (Form.THEY, Form.SECOND)) & ~table.quoted[rows]
-    return ~(excludes[:, None] & (table.speaker[rows, None] == candidates))
+    allowed = ~(excludes[:, None] & (table.speaker[rows, None] == candidates))
+    for row in numpy.flatnonzero(table.form[rows] == Form.WE).tolist():
+        if members := spelt_out(table, rows.start + row):
+            allowed[row] = numpy.isin(candidates, list(members))
+    return allowed
 
 
 def _may_corefer(table: MentionTable, rows: slice) -> Bools:

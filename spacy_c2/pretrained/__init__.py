@@ -28,9 +28,9 @@ def check_name(name: str) -> None:
 
 
 @registry.architectures("spacy_c2.Pretrained.v1")
-def build_pending(name: str = "default", precision: str = "auto") -> C2Model:
+def build_pending(name: str = "default", precision: str | None = None) -> C2Model:
     """Stands in for a shipped model until the component needs it, or loads a saved one."""
-    check_precision(precision)
+    check_precision(precision or "plain")
     return Model(_PENDING, _not_loaded, attrs={"name": name, "precision": precision})
 
 
@@ -42,10 +42,11 @@ def build_model(architecture: dict[str, Any]) -> C2Model:
     return registry.resolve({"model": architecture})["model"]
 
 
-def load_model(name: str, precision: str = "auto") -> tuple[C2Model, dict[str, Any]]:
+def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[str, Any]]:
     """A shipped model with its own encoder, and the architecture that rebuilds it."""
     manifest = _manifest(name)
-    manifest["architecture"]["tok2vec"]["precision"] = precision
+    if precision:
+        manifest["architecture"]["tok2vec"]["precision"] = precision
     model = build_model(manifest["architecture"])
     transformer = transformer_in(model)
     load_base(transformer, manifest["encoder"])
