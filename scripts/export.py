@@ -1,4 +1,4 @@
-"""Turn a pipeline trained from configs/default.cfg or fast.cfg into weights that the package ships."""
+"""Turn a pipeline trained from default.cfg or fast.cfg into weights that the package ships."""
 
 import json
 from pathlib import Path

@@ -294,7 +294,7 @@ def warn_of_taken_extensions() -> None:
 def _turn_spans(
     doc: Doc, speakers: Sequence[Sequence[str]], places: Sequence[tuple[int, int]]
 ) -> list[Span]:
-    starts = [token.idx for token in doc]
+    starts = doc.to_array("IDX").tolist()
     spans: list[Span] = []
     for names, (start, end) in zip(speakers, places, strict=True):
         first = last = bisect_left(starts, end)

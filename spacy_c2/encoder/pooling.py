@@ -10,7 +10,7 @@ from torch import Tensor
 from ..forks import guard_forks
 from ..progress import report_encoded
 from .quick import Run
-from .windows import piece_owners
+from .windows import Text, piece_owners
 
 _WINDOWS_AT_ONCE = 3
 
@@ -26,14 +26,16 @@ def pool_tokens(model: Any, doc: Doc, run: Run) -> Tensor:
     device = model.transformer.device
     sums = torch.zeros(len(doc), model.transformer.config.hidden_size, device=device)
     counts = torch.zeros(len(doc), device=device)
-    spans = model.attrs["get_spans"].windows(doc)
+    text = Text(doc)
+    spans = model.attrs["get_spans"].windows(doc, text)
     for at in range(0, len(spans), _WINDOWS_AT_ONCE):
         windows: list[Tensor] = []
         pieces, tokens = [], []
         for span in spans[at : at + _WINDOWS_AT_ONCE]:
             # Only a single token longer than a window is cut, and its start still stands for it.
-            encoded = model.tokenizer(span.text, truncation=True, return_offsets_mapping=True)
-            own_pieces, own_tokens = piece_owners(span, encoded["offset_mapping"])
+            words = text.of(span.start, span.end)
+            encoded = model.tokenizer(words, truncation=True, return_offsets_mapping=True)
+            own_pieces, own_tokens = piece_owners(text, span, encoded["offset_mapping"])
             pieces.append(own_pieces + sum(map(len, windows)))
             tokens.append(own_tokens + span.start)
             windows.append(torch.tensor(encoded["input_ids"], device=device))

@@ -38,7 +38,8 @@ class MentionTable:
         self.speaker = numpy.where(
             conversation.in_turn[self.start], self.turn_speaker[self.turn], NOBODY
         )
-        texts = [doc[start:end].text for start, end in spans]
+        words = conversation.words
+        texts = [words[start] if end == start + 1 else doc[start:end].text for start, end in spans]
         self.word = ints(crc32(bare_word(text).encode()) for text in texts)
         self.form = ints(
             Form.NAME if name else pronoun_form(text) or Form.NOUN
