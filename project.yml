@@ -34,7 +34,7 @@ vars:
   spans_encoder: "FacebookAI/roberta-base"
   spans_upper: "7,8,9,10,11,12"
   spans_lower: "1,2,3,4,5,6"
-  spans_steps: 354
+  spans_steps: 177
   # A pipeline with a parser and word vectors, and CoNLL-2012's v4/data folder if you hold it.
   english: "en_core_web_md"
   ontonotes: "none"
