@@ -16,7 +16,7 @@ CONVERSATIONS = Path(__file__).parent.parent / "assets" / "conversations"
 
 def endless_lines() -> Iterator[Line]:
     scenes = (scene for path in sorted(CONVERSATIONS.glob("*.txt")) for scene in read_markup(path))
-    return cycle(line for scene in scenes for line in scene.lines)
+    return cycle(line for scene in scenes for line in scene.lines if line.speakers)
 
 
 def take(lines: Iterator[Line], words: int) -> Iterator[Line]:

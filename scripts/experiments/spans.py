@@ -44,7 +44,7 @@ def main(
     lower: str = "1,2,3,4,5,6",
     vectors: str = "en_core_web_md",
     seeds: str = "0,1,2",
-    steps: int = 354,
+    steps: int = 177,
     evaluations: int = 1,
     dev_limit: int = 0,
     gpu_id: int = -1,
