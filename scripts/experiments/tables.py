@@ -30,6 +30,6 @@ def headline(runs: Sequence[Scores], key: str) -> str:
 
 def verdict(what: str, test: Scores) -> str:
     return (
-        f"{what}: {100 * test['difference']:+.1f}, p = {test['p']:.3f}, spread of the seeds "
+        f"{what}: {100 * test['difference']:+.1f}, p = {test['p']:.4f}, spread of the seeds "
         f"{100 * test['seed_spread']:.1f}: {'a gain' if test['is_gain'] else 'no gain'}.\n"
     )
