@@ -18,7 +18,12 @@ ADDITIONS = ("syntax", "pointer", "extra_loss")
 STATIC_VECTORS = {
     "@layers": "chain.v1",
     "*": {
-        "vectors": {"@layers": "spacy.StaticVectors.v2", "nO": 300},
+        "vectors": {
+            "@layers": "spacy.StaticVectors.v2",
+            "nO": 300,
+            # Left to its default, this cannot be written back to a config.
+            "init_W": {"@initializers": "glorot_uniform_init.v1"},
+        },
         "split": {"@layers": "ragged2list.v1"},
     },
 }
