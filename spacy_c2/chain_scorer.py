@@ -11,7 +11,7 @@ from spacy.training import Example
 from . import docs
 from .decode import MENTION
 from .gold import check_same_text, get_gold
-from .metrics import CorefCounts, prf
+from .metrics import CorefCounts, flattened, prf
 
 Chain = list[tuple[int, int]]  # character offsets
 _MEASURES = ("muc", "b3", "ceaf")
@@ -29,11 +29,10 @@ def score_chains(examples: Iterable[Example], key: str, prefix: str) -> dict[str
         counts.add(gold, predicted)
         true, found = ({span for chain in side for span in chain} for side in (gold, predicted))
         mentions.update(correct=len(true & found), predicted=len(found), gold=len(true))
-    scores = {name: counts.scores()[name] for name in _MEASURES}
+    scores = {name: score for name, score in counts.scores().items() if name in _MEASURES}
     conll = fmean(score.f for score in scores.values())
     scores["mention"] = prf(mentions["correct"], mentions["predicted"], mentions["gold"])
-    flat = {f"{name}_{k}": v for name, score in scores.items() for k, v in score._asdict().items()}
-    return flat | {"conll_f": conll}
+    return flattened(**scores) | {"conll_f": conll}
 
 
 def both_chains(

@@ -27,6 +27,11 @@ def prf(correct: float, predicted: float, gold: float) -> PRF:
     return _with_f(_ratio(correct, predicted), _ratio(correct, gold))
 
 
+def flattened(**scores: PRF) -> dict[str, float]:
+    """With keys such as muc_p, muc_r and muc_f."""
+    return {f"{name}_{k}": v for name, score in scores.items() for k, v in score._asdict().items()}
+
+
 def label_scores(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, PRF]:
     """The scores of each label that either side uses."""
     correct = Counter(true for true, given in zip(gold, predicted, strict=True) if true == given)

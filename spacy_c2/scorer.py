@@ -18,7 +18,7 @@ from .chain_scorer import is_general, score_chains
 from .decode import GENERIC, GROUP, UNKNOWN
 from .gold import Mark, check_same_text, get_gold
 from .lexicon import PRONOUNS, Form
-from .metrics import PRF, CorefCounts, calibration_error, label_scores, prf
+from .metrics import PRF, CorefCounts, calibration_error, flattened, label_scores, prf
 from .roster import Roster
 from .turns import is_placeholder
 
@@ -137,10 +137,6 @@ def people_known(cast: list[str], speakers: list[list[str]]) -> set[str]:
     return {*cast, *(name for names in speakers for name in names if not is_placeholder(name))}
 
 
-def _flat(**scores: PRF) -> dict[str, Any]:
-    return {f"{name}_{k}": v for name, score in scores.items() for k, v in score._asdict().items()}
-
-
 def _coreference(judged: list[JudgedDoc]) -> dict[str, Any]:
     counts = CorefCounts()
     for doc in judged:
@@ -157,7 +153,7 @@ def _coreference(judged: list[JudgedDoc]) -> dict[str, Any]:
         if len(doc.singular) > 1:
             counts.add(gold.values(), predicted.values())
     scores = counts.scores()
-    return _flat(**scores) | {
+    return flattened(**scores) | {
         "coref_avg": fmean(scores[name].f for name in ("b3", "ceaf", "blanc_pooled")),
         "conll_f": fmean(scores[name].f for name in ("muc", "b3", "ceaf")),
     }
@@ -237,7 +233,7 @@ def _named_above(judged: list[JudgedDoc], person: str, threshold: float) -> PRF:
 
 
 def _third_names(judged: list[JudgedDoc]) -> dict[str, Any]:
-    return _flat(third=_named_above(judged, "third", 0))
+    return flattened(third=_named_above(judged, "third", 0))
 
 
 def _by_threshold(judged: list[JudgedDoc]) -> dict[str, Any]:
@@ -261,7 +257,7 @@ def _membership(judged: list[JudgedDoc]) -> dict[str, Any]:
                 counts.update(correct=len(gold & given), predicted=len(given), gold=len(gold))
     if not counts["gold"]:
         return {}
-    return _flat(members=prf(counts["correct"], counts["predicted"], counts["gold"]))
+    return flattened(members=prf(counts["correct"], counts["predicted"], counts["gold"]))
 
 
 def _raw(judged: list[JudgedDoc]) -> dict[str, Any]:
@@ -277,7 +273,7 @@ def _raw(judged: list[JudgedDoc]) -> dict[str, Any]:
             named=len(named) + sum(answer.character in doc.known for answer in doc.unasked),
             nameable=sum(item.mark.character in doc.known for item in doc.singular),
         )
-    return _flat(
+    return flattened(
         mention=prf(counts["found"], counts["proposed"], counts["marked"]),
         link=prf(counts["correct"], counts["named"], counts["nameable"]),
     )

@@ -33,8 +33,9 @@ LINKING = ("micro", "macro", "link_", "who", "third", "ece", "names_")
 
 def count_labels(examples: Sequence[Example]) -> list[Any]:
     """For each scene and class: the mentions rightly linked, those predicted, and those true."""
-    scenes = [link_labels(judge_doc(eg.predicted, eg.reference)) for eg in examples]
-    cast = {name for eg in examples for name in judge_doc(eg.reference, eg.reference).cast}
+    judged = [judge_doc(eg.predicted, eg.reference) for eg in examples]
+    scenes = [link_labels(doc) for doc in judged]
+    cast = {name for doc in judged for name in doc.cast}
     classes = sorted(cast | {"GENERIC", "UNKNOWN", "REST"})
     return [
         [

@@ -16,8 +16,7 @@ def marginal_loss(scores: Tensor, is_gold: Tensor) -> Tensor:
 
 def coreference_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
     """Equations 3 and 8. Column 0 of `scores` is the dummy, which is right when no other is."""
-    is_first = ~same_entity.any(-1, keepdim=True)
-    return marginal_loss(scores, torch.cat([is_first, same_entity], dim=-1))
+    return marginal_loss(scores, _right_antecedents(same_entity))
 
 
 def diversity_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
@@ -25,8 +24,7 @@ def diversity_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
 
     As printed it is log(q), where q is the probability of the wrong antecedents.
     """
-    is_gold = torch.cat([~same_entity.any(-1, keepdim=True), same_entity], dim=-1)
-    wrong = scores.softmax(-1).masked_fill(is_gold, 0).sum(-1)
+    wrong = scores.softmax(-1).masked_fill(_right_antecedents(same_entity), 0).sum(-1)
     return (wrong / DIVERSITY_FLOOR).log1p().sum()
 
 
@@ -38,3 +36,7 @@ def linking_loss(scores: Tensor, characters: Tensor) -> Tensor:
 def joint_loss(linking: Tensor, coreference: Tensor) -> Tensor:
     """Equation 10."""
     return (linking + coreference) / 2
+
+
+def _right_antecedents(same_entity: Tensor) -> Tensor:
+    return torch.cat([~same_entity.any(-1, keepdim=True), same_entity], dim=-1)
