@@ -47,7 +47,8 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
-  rebuild: [friends-convert, rebuild-convert, rebuild-fit, rebuild-fast, rebuild-refine]
+  rebuild:
+    [friends-convert, rebuild-convert, rebuild-fit, rebuild-fast, rebuild-refine, rebuild-default]
   c2-experiments: [friends-convert, c2-run]
   spans-experiments: [spans-convert, spans-run]
 
@@ -125,25 +126,25 @@ commands:
       - "python -m spacy_c2 convert assets/conversations --output corpus/mix/written.spacy"
 
   - name: rebuild-fit
-    help: "Train the default model from the bare encoder, and replace spacy_c2/pretrained with it"
+    help: "Train the medium model from the bare encoder, and replace the shipped one with it"
     script:
       - >-
-        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
         --output training/first
         --corpora.train.shares '{"friends": 0.48, "written": 0.34, "gum": 0.09, "litbank": 0.09}'
-      - "python scripts/export.py training/first/model-last default"
+      - "python scripts/export.py training/first/model-last medium"
       - >-
-        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
         --output training/second --system.seed 1
         --corpora.train.shares '{"friends": 0.42, "written": 0.43, "gum": 0.12, "litbank": 0.03}'
-        --initialize.components.c2_coref_linker.start_from default
+        --initialize.components.c2_coref_linker.start_from medium
         --components.c2_coref_linker.head_rate_scale 3.0
         --training.max_steps 500 --training.eval_frequency 500
         --training.optimizer.learn_rate.total_steps 500
         --training.optimizer.learn_rate.initial_rate 0.00004
-      - "python scripts/export.py training/second/model-last default"
+      - "python scripts/export.py training/second/model-last medium"
 
   - name: rebuild-fast
     help: "Train the fast model from that one's head, in two stages, and ship their mean"
@@ -160,7 +161,6 @@ commands:
         --output training/fast-second --system.seed 3
         --corpora.train.shares '{"friends": 0.62, "written": 0.26, "gum": 0.1, "litbank": 0.02}'
         --initialize.components.c2_coref_linker.start_from fast
-        --initialize.components.c2_coref_linker.head_only false
         --training.max_steps 550 --training.eval_frequency 550
         --training.optimizer.learn_rate.total_steps 550
         --training.optimizer.learn_rate.initial_rate 0.00007
@@ -170,32 +170,56 @@ commands:
         --encoding '{"precision": "int8", "window": 160, "overlap": 12}'
 
   - name: rebuild-refine
-    help: "Train the default model on, in two more stages, and ship their mean"
+    help: "Train the medium model on, in two more stages, and ship their mean"
     script:
       - >-
-        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
         --output training/third --system.seed 2
         --corpora.train.shares '{"friends": 0.33, "written": 0.58, "gum": 0.07, "litbank": 0.02}'
-        --initialize.components.c2_coref_linker.start_from default
+        --initialize.components.c2_coref_linker.start_from medium
         --components.c2_coref_linker.head_rate_scale 4.0
         --training.max_steps 2100 --training.eval_frequency 2100
         --training.optimizer.learn_rate.total_steps 2100
         --training.optimizer.learn_rate.initial_rate 0.0001
-      - "python scripts/export.py training/third/model-last default"
+      - "python scripts/export.py training/third/model-last medium"
       - >-
-        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
         --output training/fourth --system.seed 3
         --corpora.train.shares '{"friends": 0.62, "written": 0.26, "gum": 0.1, "litbank": 0.02}'
-        --initialize.components.c2_coref_linker.start_from default
+        --initialize.components.c2_coref_linker.start_from medium
         --components.c2_coref_linker.head_rate_scale 3.0
         --training.max_steps 300 --training.eval_frequency 300
         --training.optimizer.learn_rate.total_steps 300
         --training.optimizer.learn_rate.initial_rate 0.00004
       - >-
-        python scripts/export.py training/fourth/model-last default
+        python scripts/export.py training/fourth/model-last medium
         --average-with training/third/model-last
+
+  - name: rebuild-default
+    help: "Move that model's head to roberta-base, and train the default model in three stages"
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/default-first
+        --corpora.train.shares '{"friends": 0.42, "written": 0.46, "gum": 0.09, "litbank": 0.03}'
+        --initialize.components.c2_coref_linker.start_from medium
+        --components.transformer.model.window 320 --components.transformer.model.overlap 48
+        --corpora.train.upper 0.0 --corpora.train.pronouns 0.0 --corpora.train.join 0.0
+      - "python scripts/export.py training/default-first/model-last default --rank 32"
+      - >-
+        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
+        --output training/default-second --system.seed 1
+        --corpora.train.shares '{"friends": 0.4, "written": 0.5, "gum": 0.08, "litbank": 0.02}'
+        --initialize.components.c2_coref_linker.start_from default
+        --components.c2_coref_linker.head_rate_scale 3.0
+        --training.max_steps 1900 --training.eval_frequency 950
+        --training.optimizer.learn_rate.total_steps 1900
+        --training.optimizer.learn_rate.initial_rate 0.0001
+      - "python scripts/export.py training/default-second/model-last default --rank 64"
 
   - name: c2-run
     help: "Train the rows of the C2 paper's tables that are not done yet, and write metrics/c2*"

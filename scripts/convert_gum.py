@@ -1,6 +1,7 @@
 """Convert GUM by split: its spoken genres for scoring, and all that may ship for training."""
 
 import re
+import sys
 from pathlib import Path
 
 import typer
@@ -13,10 +14,16 @@ SPOKEN = ("conversation", "interview", "vlog")
 MAY_SHIP = (*SPOKEN, "court", "bio", "news")
 
 
-def files_of(folder: Path, split: str, genres: tuple[str, ...]) -> list[Path]:
+def names_in(folder: Path, split: str) -> list[str]:
+    if not (folder / "splits.md").is_file():
+        sys.exit(f"{folder} has no splits.md. Name the folder that holds GUM.")
     sections = (folder / "splits.md").read_text(encoding="utf8").split("\n## ")
     listing = next(section for section in sections if section.split()[0] == split)
-    names = re.findall(rf"GUM_(?:{'|'.join(genres)})_\w+", listing)
+    return re.findall(r"GUM_\w+", listing)
+
+
+def files_of(folder: Path, split: str, genres: tuple[str, ...]) -> list[Path]:
+    names = [name for name in names_in(folder, split) if name.split("_")[1] in genres]
     return [folder / "dep" / f"{name}.conllu" for name in names]
 
 

@@ -1,10 +1,10 @@
 """Convert OntoGUM, or OntoNotes in its place, into parsed train, dev and test DocBins."""
 
-import re
 import sys
 from pathlib import Path
 
 import typer
+from convert_gum import names_in
 from fetch import unpacked
 from spacy.lang.en import English
 
@@ -16,12 +16,8 @@ ONTONOTES_FOLDERS = {"train": "train", "dev": "development", "test": "test"}
 
 
 def ontogum_files(folder: Path, split: str) -> list[Path]:
-    if not (folder / "splits.md").is_file():
-        sys.exit(f"{folder} has no splits.md. Name the folder that holds GUM.")
-    sections = (folder / "splits.md").read_text(encoding="utf8").split("\n## ")
-    listing = next(section for section in sections if section.split()[0] == split)
     # GUM leaves out the text of its Reddit documents.
-    names = re.findall(r"GUM_(?!reddit)\w+", listing)
+    names = [name for name in names_in(folder, split) if not name.startswith("GUM_reddit")]
     # The second place is that of GUM's own repository.
     home = folder / "ontogum" if (folder / "ontogum").is_dir() else folder / "coref/ontogum/conll"
     return [home / f"{name}.conll" for name in names]

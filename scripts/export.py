@@ -1,4 +1,4 @@
-"""Turn a pipeline trained from default.cfg or fast.cfg into weights that the package ships."""
+"""Turn a pipeline trained from an any-cast config into weights that the package ships."""
 
 import json
 from pathlib import Path
@@ -25,6 +25,7 @@ def main(
     name: str,
     folder: Path = FOLDER,
     average_with: Path | None = None,
+    rank: int | None = typer.Option(None, help="Store the encoder's change in this rank."),
     encoding: str = typer.Option('{"precision": "bfloat16"}', help="Settings for prediction."),
 ) -> None:
     nlp = spacy.load(trained)
@@ -36,8 +37,11 @@ def main(
     architecture = dict(nlp.get_pipe_config("c2_coref_linker")["model"])
     architecture["tok2vec"] = encoder | {"@architectures": "spacy_c2.Tok2VecTransformer.v1"}
     architecture["tok2vec"] |= json.loads(encoding)
-    base = find_base(encoder["name"])
-    write_weights(folder / f"{name}.safetensors", *modules(nlp), AutoModel.from_pretrained(base))
+    files = nlp.get_pipe("transformer").model.tokenizer.vocab_files_names.values()
+    vocabulary = [file for file in files if file not in CHECKED_FILES]
+    base = find_base(encoder["name"], vocabulary)
+    untrained = AutoModel.from_pretrained(base)
+    write_weights(folder / f"{name}.safetensors", *modules(nlp), untrained, rank)
     (folder / f"{name}.safetensors").chmod(0o644)
     manifest = {
         "architecture": architecture,
@@ -45,6 +49,7 @@ def main(
         "encoder": {
             "name": encoder["name"],
             "revision": base.name,
+            "vocabulary": vocabulary,
             "sha256": {file: checksum(base / file) for file in CHECKED_FILES},
         },
     }

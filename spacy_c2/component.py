@@ -154,7 +154,7 @@ class CorefLinker(TrainablePipe):
     ) -> None:
         """`start_from` names shipped weights to begin with. A shipped model stays as it is.
 
-        With `head_only`, they go on another encoder of the same width, to be trained there.
+        With `head_only`, the head goes on another encoder, to be trained there.
         """
         validate_get_examples(get_examples, "CorefLinker.initialize")
         self._nlp = nlp or self._nlp
@@ -170,10 +170,13 @@ class CorefLinker(TrainablePipe):
             )
         shim = head_shim(self.model)
         examples = islice(get_examples(), shim.head_class.examples_to_survey)
-        self.model.initialize(X=[self._labelled(example) for example in examples])
+        conversations = [self._labelled(example) for example in examples]
+        self.model.initialize(X=conversations)
         if start_from:
             encoder = upstream or transformer_in(self.model)
-            pretrained.start_from(start_from, shim, encoder, head_only)
+            pretrained.start_from(
+                start_from, shim, encoder, head_only, [c.doc for c in conversations]
+            )
         self._has_learned = True
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
@@ -217,7 +220,9 @@ class CorefLinker(TrainablePipe):
     def _load_shipped(self) -> None:
         # Not in the factory, which spacy.load reruns before it reads the saved weights.
         if pretrained.is_pending(self.model):
-            self.model, self.cfg["architecture"] = pretrained.load_model(**self.model.attrs)
+            name, precision = self.model.attrs["name"], self.model.attrs["precision"]
+            loaded = pretrained.load_model(pretrained.usable(name), precision)
+            self.model, self.cfg["architecture"] = loaded
 
     def _check_initialized(self) -> None:
         self._load_shipped()

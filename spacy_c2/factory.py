@@ -53,7 +53,7 @@ def make_coref_linker(
 
 
 def load(name: str = "default", *, precision: str | None = None) -> Language:
-    """An English pipeline with the shipped model of that name: "default" or "fast".
+    """An English pipeline with the shipped model of that name: "default", "medium" or "fast".
 
     `precision` replaces the model's own: "int8", "bfloat16", "float32" or "plain".
     """

@@ -45,7 +45,7 @@ def link_turns(nlp: Language, turns: Sequence[Turn], cast: Sequence[Any] = ()) -
 def load_saved(model: str) -> Language:
     if not Path(model).is_dir() and not (model.isidentifier() and spacy.util.is_package(model)):
         raise C2Error(
-            f"There is no model {model!r}. Give {' or '.join(pretrained.names())}, "
+            f"There is no model {model!r}. Give {', '.join(pretrained.names())}, "
             "the folder of a trained pipeline, or an installed pipeline's name."
         )
     try:

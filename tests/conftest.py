@@ -67,7 +67,7 @@ def train(tiny_encoder, tiny_corpus, tmp_path_factory):
     import spacy
     from spacy.cli.train import train as run
 
-    def train(config="default", steps=2, **overrides):
+    def train(config="medium", steps=2, **overrides):
         folder = tmp_path_factory.mktemp("training")
         settings = {
             "paths.train": str(tiny_corpus),
@@ -78,7 +78,7 @@ def train(tiny_encoder, tiny_corpus, tmp_path_factory):
             "training.optimizer.learn_rate.total_steps": steps,
             "training.eval_frequency": steps,
             "training.optimizer.learn_rate.initial_rate": 0.001,
-            "training.batcher.size": 30 if config == "default" else 1,
+            "training.batcher.size": 1 if config == "paper" else 30,
         }
         run(ROOT / "configs" / f"{config}.cfg", folder, overrides=settings | overrides)
         return spacy.load(folder / "model-last")

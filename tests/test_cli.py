@@ -95,10 +95,10 @@ def test_a_local_encoder_is_verified(run, tmp_path, monkeypatch):
     from spacy_c2.pretrained import FOLDER
     from spacy_c2.pretrained.base import find_base
 
-    name = json.loads((FOLDER / "default.json").read_text())["encoder"]["name"]
-    copy = tmp_path / name.split("/")[-1]
+    encoder = json.loads((FOLDER / "default.json").read_text())["encoder"]
+    copy = tmp_path / encoder["name"].split("/")[-1]
     copy.mkdir()
-    for file in find_base(name).iterdir():
+    for file in find_base(encoder["name"], encoder["vocabulary"]).iterdir():
         (copy / file.name).symlink_to(file.resolve())
     monkeypatch.setenv("SPACY_C2_ENCODERS", str(tmp_path))
     assert run("link", "talk.txt")[0] == 0

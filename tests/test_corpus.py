@@ -10,6 +10,7 @@ from spacy_c2 import C2Error
 from spacy_c2.corpus import people, variations
 from spacy_c2.corpus.convert import read_labelled
 from spacy_c2.corpus.examples import create_varied_corpus
+from spacy_c2.corpus.free_labels import with_pronouns
 from spacy_c2.corpus.scenes import doc_to_scene
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -117,6 +118,49 @@ def test_variations_keep_the_labels_on_their_words(scene_of):
     (ana,), (tom,) = (line.speakers for line in other.lines)
     assert {ana, tom}.isdisjoint({"Ana", "Tom"}) and tom in people.name_pools()[-1]
     assert labels(other) == [(tom, tom), ("he", tom), ("I", tom), (ana, ana)]
+
+
+def test_capitals_keep_the_labels_on_their_words(scene_of):
+    scene = people.with_capital_labels(scene_of("Ana: Straße, {you|Tom} said.\nTom: I did."))
+    loud = variations.in_capitals(scene)
+    assert [line.speakers for line in loud.lines] == [("ANA",), ("TOM",)]
+    assert labels(loud) == [("YOU", "TOM"), ("I", "TOM")]
+
+
+@pytest.mark.parametrize(
+    "said, wanted",
+    [
+        ("{Tom} was late, so I spoke to {Tom} today.", "He was late, so I spoke to him today."),
+        ("I think {Tom} said no.", "I think he said no."),
+        ("{Tom}, come here.", None),
+        ("{Tom} did you see it?", None),
+        ("I went with {Tom} and Bea.", None),
+        ("I looked at {Tom}'s car.", None),
+    ],
+)
+def test_a_repeated_name_becomes_a_pronoun_only_where_its_case_is_plain(scene_of, said, wanted):
+    scene = scene_of(f"Ana: I spoke to {{Tom}}. {{He|Tom}} rang.\nRaj: {said}")
+    varied = with_pronouns(scene)
+    assert varied.lines[0] == scene.lines[0]
+    assert varied.lines[1].text == (wanted or scene.lines[1].text)
+    assert [who for _, who in labels(varied)] == [who for _, who in labels(scene)]
+    assert all(m.is_name for m in varied.lines[1].marks if m.entity == "Tom") == (not wanted)
+
+
+def test_joined_scenes_share_only_people_with_a_name(scene_of):
+    scene = scene_of("Ana: {Tom} saw a {nurse|?nurse}. {She|?nurse} waved.")
+    first, second = ([m.entity for m in x.marks] for x in variations.joined([scene] * 2).lines)
+    assert first[0] == second[0] and first[1] == first[2] != second[1] == second[2]
+
+
+def test_the_varied_stream_joins_scenes_that_fit(tiny_corpus):
+    def turn_counts(**settings):
+        stream = create_varied_corpus(tiny_corpus, 0, **settings)(English())
+        return {len(eg.reference.spans["turns"]) for eg in islice(stream, 10)}
+
+    assert turn_counts(join=1.0) == {4}
+    assert turn_counts(join=0.0) == {2}
+    assert max(turn_counts(join=1.0, max_words=11)) == 2
 
 
 def test_splitting_loses_nothing(scene_of):

@@ -167,7 +167,7 @@ def test_an_encoder_without_its_vocabulary_is_refused(tiny_encoder, tmp_path):
 
 def test_starting_from_weights_of_another_size_is_refused(train):
     with pytest.raises(C2Error, match="another encoder"):
-        train(**{f"initialize.components.{NAME}.start_from": "default"})
+        train(**{f"initialize.components.{NAME}.start_from": "fast"})
 
 
 def given(nlp):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -16,6 +17,7 @@ from ..errors import C2Error
 from ..gold import get_gold
 from . import people, variations
 from .convert import copy_parse, read_docbin
+from .free_labels import with_pronouns
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
 Reader = Callable[[Language], Iterable[Example]]
@@ -56,6 +58,8 @@ class _Rates:
     anonymise: float
     lower: float
     hide_cast: float
+    upper: float
+    pronouns: float
 
 
 @registry.readers("spacy_c2.VariedCorpus.v1")
@@ -68,12 +72,15 @@ def create_varied_corpus(
     anonymise: float = 0.08,
     lower: float = 0.1,
     hide_cast: float = 0.3,
+    upper: float = 0.0,
+    pronouns: float = 0.0,
+    join: float = 0.0,
 ) -> Reader:
     """An endless stream that varies a conversation anew each time. Set `max_epochs = -1`.
 
     `shares` weighs the words drawn from each DocBin of a folder, by the file's stem.
     """
-    rates = _Rates(rename, anonymise, lower, hide_cast)
+    rates = _Rates(rename, anonymise, lower, hide_cast, upper, pronouns)
 
     def read(nlp: Language) -> Iterator[Example]:
         random = Random(seed)
@@ -85,7 +92,7 @@ def create_varied_corpus(
                 f"{path} has no text for {', '.join(weights) or 'training'}. "
                 "Convert the corpus first, or correct the reader's `shares`."
             )
-        streams = {name: _shuffled(sources[name], max_words, random) for name in weights}
+        streams = {name: _shuffled(sources[name], max_words, join, random) for name in weights}
         drawn = dict.fromkeys(weights, 0)
         while True:
             name = min(drawn, key=lambda name: drawn[name] / weights[name])
@@ -106,16 +113,35 @@ def _docbins(path: Path | None) -> list[Path]:
     return files
 
 
-def _shuffled(scenes: list[Scene], max_words: int, random: Random) -> Iterator[Scene]:
+def _shuffled(scenes: list[Scene], max_words: int, join: float, random: Random) -> Iterator[Scene]:
     while True:
-        pieces = [piece for scene in scenes for piece in variations.split(scene, max_words, random)]
+        pieces: list[Scene] = []
+        for run in _runs(scenes, 2 * max_words, join, random):
+            is_one = len(run) == 1
+            pieces += (
+                variations.split(run[0], max_words, random) if is_one else [variations.joined(run)]
+            )
         yield from random.sample(pieces, len(pieces))
+
+
+def _runs(scenes: list[Scene], most_words: int, join: float, random: Random) -> list[list[Scene]]:
+    """Consecutive scenes with one cast. Each stays with the one before at the rate `join`."""
+    runs = [scenes[:1]]
+    for before, scene in pairwise(scenes):
+        fits = join and sum(s.word_count for s in [*runs[-1], scene]) <= most_words
+        if fits and scene.cast == before.cast and random.random() < join:
+            runs[-1].append(scene)
+        else:
+            runs.append([scene])
+    return runs
 
 
 def _varied(scene: Scene, rates: _Rates, random: Random) -> Scene:
     def happens(rate: float) -> bool:
-        return random.random() < rate
+        return rate > 0 and random.random() < rate
 
+    if happens(rates.pronouns):
+        scene = with_pronouns(scene)
     if happens(rates.rename):
         scene = people.renamed(scene, random)
         if happens(0.5):
@@ -128,6 +154,10 @@ def _varied(scene: Scene, rates: _Rates, random: Random) -> Scene:
         scene = people.anonymised(scene, random)
     elif happens(rates.anonymise / 4):
         scene = variations.without_speakers(scene)
+    elif happens(rates.upper):
+        scene = people.with_capital_labels(scene)
+        if happens(0.25):
+            scene = variations.in_capitals(scene)
     if happens(0.3):
         scene = variations.without_groups(scene)
     return variations.as_recognised(scene) if happens(rates.lower) else scene

@@ -88,6 +88,11 @@ def with_first_names(scene: Scene) -> Scene:
     return _relabelled(scene, unique)
 
 
+def with_capital_labels(scene: Scene) -> Scene:
+    """Speakers are labelled as in a screenplay."""
+    return _relabelled(scene, {name: name.upper() for name in _speakers(scene)})
+
+
 def with_made_up_cast(scene: Scene, random: Random) -> Scene:
     """A cast of some who are named in the scene, and some who have no part in it."""
     named = {m.character for line in scene.lines for m in line.marks if m.is_name and m.character}

@@ -1,10 +1,12 @@
 """Varies a labelled scene in the ways that real transcripts vary."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from ..decode import GROUP
+from ..gold import Mark
 from .scenes import Line, Scene
 
 _PUNCTUATION = re.compile(r"""(?:[.,;:!?"“”()\[\]…—–]|--+|(?<!\w)['‘’-]|['‘’-](?!\w)|\s)+""")
@@ -22,6 +24,15 @@ def as_recognised(scene: Scene) -> Scene:
     return replace(scene, lines=tuple(lines))
 
 
+def in_capitals(scene: Scene) -> Scene:
+    """As television captions are written."""
+    lines = (
+        replace(line, text="".join(letter.upper()[0] for letter in line.text))
+        for line in scene.lines
+    )
+    return replace(scene, lines=tuple(lines))
+
+
 def without_speakers(scene: Scene) -> Scene:
     return replace(scene, lines=tuple(replace(line, speakers=()) for line in scene.lines))
 
@@ -35,6 +46,21 @@ def without_groups(scene: Scene) -> Scene:
         for line in scene.lines
     )
     return replace(scene, lines=tuple(lines))
+
+
+def joined(scenes: Sequence[Scene]) -> Scene:
+    """One after another with nothing to mark the cuts. Only people with a name carry over."""
+
+    def own(mark: Mark, number: int) -> Mark:
+        is_local = mark.entity and not mark.character
+        return replace(mark, entity=f"{mark.entity} {number}") if is_local else mark
+
+    lines: list[Line] = []
+    genders: dict[str, int] = {}
+    for number, scene in enumerate(scenes):
+        lines += [replace(x, marks=tuple(own(m, number) for m in x.marks)) for x in scene.lines]
+        genders |= scene.genders | {f"{who} {number}": g for who, g in scene.genders.items()}
+    return Scene(tuple(lines), scenes[0].cast, genders)
 
 
 def split(scene: Scene, max_words: int, random: Random) -> list[Scene]:

@@ -29,14 +29,22 @@ def build_transformer(
     frozen_layers: int | None = None,
     transformer_config: dict[str, Any] | None = None,
     mixed_precision: bool = False,
+    rank: int | None = None,
+    max_layers: int | None = None,
+    plain_text: bool = False,
 ) -> TransformerModel:
     """spacy-transformers' model, with windows that never truncate and bounded memory.
 
     `frozen_layers` keeps the embeddings, and so many layers above them, as they are.
     `mixed_precision` trains in bfloat16 on a CPU that has it.
+    `rank` trains a change of that rank to each matrix, and the norms, in place of all weights.
+    `max_layers` drops the layers above so many.
+    `plain_text` hides line breaks and curly quotes from a tokenizer that would spell them out.
     """
     if not 0 <= overlap < window:
         raise C2Error(f"An overlap of {overlap} does not fit a window of {window}. Lower it.")
+    if any(size is not None and size < 1 for size in (rank, max_layers)):
+        raise C2Error("Make `rank` and `max_layers` positive, or null.")
     windows = WordpieceWindows(window, overlap)
     # A bfloat16 checkpoint crashes Thinc.
     config = {"dtype": "float32", **(transformer_config or {})}
@@ -44,6 +52,7 @@ def build_transformer(
     windows.transformer = model
     shim = WindowedShim(model._get_shim()._hfmodel)
     shim.frozen_layers, shim.trains_in_bfloat16 = frozen_layers, mixed_precision
+    shim.rank, shim.max_layers, shim.plain_text = rank, max_layers, plain_text
     model.layers[0].shims[0] = shim
     model.init = _initialize
     model.attrs["replace_listener_cfg"] = _own_copy_config
@@ -59,6 +68,9 @@ def build_own_transformer(
     transformer_config: dict[str, Any] | None = None,
     mixed_precision: bool = False,
     precision: str = "plain",
+    rank: int | None = None,
+    max_layers: int | None = None,
+    plain_text: bool = False,
 ) -> Model[list[Doc], list[Floats2d]]:
     """The same inside a component, laid out as `replace_listeners` lays it out.
 
@@ -66,7 +78,15 @@ def build_own_transformer(
     """
     check_precision(precision)
     transformer = build_transformer(
-        name, window, overlap, frozen_layers, transformer_config, mixed_precision
+        name,
+        window,
+        overlap,
+        frozen_layers,
+        transformer_config,
+        mixed_precision,
+        rank,
+        max_layers,
+        plain_text,
     )
     return Model(
         "own_transformer",
@@ -96,14 +116,14 @@ def _initialize(model: TransformerModel, X: Any = None, Y: Any = None) -> None:
             f"The encoder {name!r} cannot be loaded ({str(error).splitlines()[0]}). "
             "Check the name and the network, or give a local folder."
         ) from None
-    check_tokenizer(model, name)
+    finish_loading(model, name)
 
 
 def _initialize_own(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
     transformer_in(model).initialize()
 
 
-def check_tokenizer(model: TransformerModel, name: str) -> None:
+def finish_loading(model: TransformerModel, name: str) -> None:
     tokenizer, config = model.tokenizer, model.transformer.config
     # With the vocabulary missing from the cache, transformers gives one of special tokens alone.
     if len(tokenizer) < config.vocab_size / 2 or not tokenizer.is_fast:
@@ -113,6 +133,7 @@ def check_tokenizer(model: TransformerModel, name: str) -> None:
         )
     positions = getattr(config, "max_position_embeddings", _LONGEST_INPUT)
     tokenizer.model_max_length = min(tokenizer.model_max_length, positions, _LONGEST_INPUT)
+    model.layers[0].shims[0].prepare()  # type: ignore[attr-defined]
 
 
 def _forward(

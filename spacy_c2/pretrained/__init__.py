@@ -1,18 +1,22 @@
 """The shipped weights: heads, and a change to an encoder that is fetched on first use."""
 
 import json
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
 
 from ..architectures import C2Model, HeadShim, head_shim
 from ..encoder.quick import check_precision
 from ..encoder.transformer import transformer_in
-from ..errors import C2Error
-from .base import load_base
-from .weights import apply_change, read_weights
+from ..errors import C2Error, C2Warning
+from .base import find_base, is_at_hand, load_base
+from .transplant import refit_inputs, with_regulars
+from .weights import apply_change, read_head
 
 FOLDER = Path(__file__).parent
 _PENDING = "pretrained"
@@ -42,6 +46,20 @@ def build_model(architecture: dict[str, Any]) -> C2Model:
     return registry.resolve({"model": architecture})["model"]
 
 
+def usable(name: str) -> str:
+    """An offline machine that holds only the smaller encoder keeps working after an upgrade."""
+    if name == "default":
+        own, smaller = (_manifest(model)["encoder"] for model in (name, "medium"))
+        try:
+            find_base(own["name"], own["vocabulary"])
+        except C2Error as error:
+            if not is_at_hand(smaller):
+                raise
+            warnings.warn(f"{error} Until then, the medium model answers.", C2Warning, stacklevel=2)
+            return "medium"
+    return name
+
+
 def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[str, Any]]:
     """A shipped model with its own encoder, and the architecture that rebuilds it."""
     manifest = _manifest(name)
@@ -51,25 +69,34 @@ def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[s
     transformer = transformer_in(model)
     load_base(transformer, manifest["encoder"])
     head_shim(model).build(manifest["sizes"])
-    _load_weights(name, head_shim(model), transformer)
+    head_shim(model).head.load_state_dict(read_head(FOLDER / f"{name}.safetensors"))
+    apply_change(transformer.transformer, FOLDER / f"{name}.safetensors")
     return model, manifest["architecture"]
 
 
-def start_from(name: str, shim: HeadShim, transformer: Any, head_only: bool = False) -> None:
+def start_from(
+    name: str, shim: HeadShim, transformer: Any, head_only: bool, docs: Sequence[Doc]
+) -> None:
     """Put a shipped model's weights into a head and an encoder that are about to be trained."""
-    sizes = _manifest(name)["sizes"]
-    head, _ = read_weights(FOLDER / f"{name}.safetensors")
+    width = transformer.transformer.config.hidden_size
+    if name == "default" and width == _manifest("medium")["sizes"]["inputs"]:
+        name = "medium"  # which configs of this width were written for
+    manifest = _manifest(name)
+    sizes = manifest["sizes"]
+    head = read_head(FOLDER / f"{name}.safetensors")
     try:
-        if transformer.transformer.config.hidden_size != sizes["inputs"]:
-            raise TypeError
-        if not head_only:
+        if not head_only or transformer.attrs["name"] == manifest["encoder"]["name"]:
             shipped = transformer_in(load_model(name)[0])
             transformer.transformer.load_state_dict(shipped.transformer.state_dict())
+        elif width != sizes["inputs"] and shim.sizes:
+            head = refit_inputs(head, transformer_in(load_model(name)[0]), transformer, docs)
+            head = with_regulars(head, sizes["regulars"], shim.sizes["regulars"])
+            sizes = shim.sizes
         shim.build(sizes)
         # A pointer that the shipped model lacks starts afresh.
         fresh = {k: v for k, v in shim.head.state_dict().items() if ".pointer." in k}
         shim.head.load_state_dict(fresh | head)
-    except (RuntimeError, AttributeError, TypeError):
+    except (RuntimeError, AttributeError, TypeError, KeyError):
         raise C2Error(
             f"The shipped model {name!r} has another encoder or other sizes than this config. "
             f"Train configs/{name}.cfg with those unchanged, or leave start_from empty."
@@ -79,12 +106,6 @@ def start_from(name: str, shim: HeadShim, transformer: Any, head_only: bool = Fa
 def _manifest(name: str) -> dict[str, Any]:
     check_name(name)
     return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf8"))
-
-
-def _load_weights(name: str, shim: HeadShim, transformer: Any) -> None:
-    head, change = read_weights(FOLDER / f"{name}.safetensors")
-    shim.head.load_state_dict(head)
-    apply_change(transformer.transformer, change)
 
 
 def _not_loaded(model: C2Model, X: Any, is_train: bool) -> Any:

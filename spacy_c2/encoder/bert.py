@@ -1,0 +1,78 @@
+"""A BERT or RoBERTa whose windows share each matrix product, without padding."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import gelu, scaled_dot_product_attention
+
+from .linears import Linear
+
+# From a layer's index, and some of its linear maps that read one input, to their joint product.
+MakeLinear = Callable[[int, Sequence[torch.nn.Linear]], Linear]
+
+
+def is_bert(encoder: Any) -> bool:
+    config = encoder.config
+    return (
+        config.model_type in ("bert", "roberta")
+        and config.hidden_act == "gelu"
+        and not config.is_decoder
+    )
+
+
+def joined(parts: Sequence[torch.nn.Linear]) -> tuple[Tensor, Tensor]:
+    """A copy of the weights and the biases, as those of one map."""
+    weights, biases = zip(
+        *((part.weight.detach(), part.bias.detach()) for part in parts), strict=True
+    )
+    return torch.cat(weights), torch.cat(biases)
+
+
+class PackedBert:
+    """Shares the encoder's embeddings and norms. Sums and norms stay in float32."""
+
+    def __init__(self, encoder: Any, make: MakeLinear) -> None:
+        self.embeddings = encoder.embeddings
+        self.layers = [_Layer(layer, at, make) for at, layer in enumerate(encoder.encoder.layer)]
+
+    def __call__(self, windows: Sequence[Tensor]) -> Tensor:  # [wordpieces, width]
+        vectors = torch.cat([self.embeddings(input_ids=ids[None])[0] for ids in windows])
+        for layer in self.layers:
+            vectors = layer(vectors, [len(ids) for ids in windows])
+        return vectors
+
+
+class _Layer:
+    def __init__(self, layer: Any, index: int, make: MakeLinear) -> None:
+        attention, merging = layer.attention.self, layer.attention.output
+        self.heads, self.dropout = attention.num_attention_heads, layer.output.dropout
+        self.project = make(index, [attention.query, attention.key, attention.value])
+        self.merge, self.first_norm = make(index, [merging.dense]), merging.LayerNorm
+        self.widen = make(index, [layer.intermediate.dense])
+        self.narrow, self.second_norm = make(index, [layer.output.dense]), layer.output.LayerNorm
+
+    def __call__(self, vectors: Tensor, lengths: list[int]) -> Tensor:
+        attended = torch.cat(
+            [self._attend(window) for window in self.project(vectors).split(lengths)]
+        )
+        vectors = self.first_norm(vectors + self._drop(self.merge(attended)))
+        return self.second_norm(vectors + self._drop(self.narrow(gelu(self.widen(vectors)))))
+
+    def _attend(self, window: Tensor) -> Tensor:
+        query, key, value = window.unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3).unbind()
+        if window.requires_grad:  # on a CPU, the fused kernel's gradient takes twice as long
+            attended = ((query * key.shape[-1] ** -0.5) @ key.mT).softmax(-1) @ value
+        else:
+            attended = scaled_dot_product_attention(query[None], key[None], value[None])[0]
+        return attended.transpose(0, 1).flatten(1)
+
+    def _drop(self, values: Tensor) -> Tensor:
+        """Dropout from random bytes, which a CPU draws several times faster than floats."""
+        if not values.requires_grad:
+            return values
+        words = torch.empty(-(-values.numel() // 8), dtype=torch.int64, device=values.device)
+        noise = words.random_(-(2**63), None).view(torch.uint8)[: values.numel()]
+        cut = min(round(256 * self.dropout.p), 255)
+        return values * ((noise >= cut).view(values.shape).to(values.dtype) * (256 / (256 - cut)))

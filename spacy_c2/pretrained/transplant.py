@@ -1,0 +1,55 @@
+"""Fits a trained any-cast head to an encoder of another width."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from ..encoder.pooling import pool_tokens
+from ..encoder.quick import runner
+from .weights import Tensors
+
+_READERS = [f"network.{name}" for name in ("detector.project.1", "span", "turn.0", "name")]
+_PEOPLE = "network.people.weight"
+_DOCS = 100
+_RIDGE = 0.02
+
+
+def refit_inputs(head: Tensors, old_encoder: Any, new_encoder: Any, docs: Sequence[Doc]) -> Tensors:
+    """The head, reading a least-squares guess at its old vectors from the new ones."""
+    old, new = (_vectors(encoder, docs[:_DOCS]) for encoder in (old_encoder, new_encoder))
+    has_pieces = old.any(1) & new.any(1)
+    old, new = old[has_pieces], new[has_pieces]
+    new = _standardise(new_encoder.transformer, new, old.std(0).mean())
+    products = new.T @ new
+    products += _RIDGE * products.diag().diag()
+    guess = torch.linalg.solve(products, new.T @ (old - old.mean(0))).cpu()  # [new, old]
+    refitted = dict(head)
+    for reader in _READERS:
+        weights = head[f"{reader}.weight"].unflatten(1, (-1, old.shape[1]))
+        refitted[f"{reader}.weight"] = (weights @ guess.T).flatten(1)
+        refitted[f"{reader}.bias"] = head[f"{reader}.bias"] + weights.sum(1) @ old.mean(0).cpu()
+    return refitted
+
+
+def with_regulars(head: Tensors, old: Sequence[str], new: Sequence[str]) -> Tensors:
+    """Those who were no regulars before start as nobody in particular, which is row 0."""
+    rows = [old.index(name) + 1 if name in old else 0 for name in new]
+    return head | {_PEOPLE: head[_PEOPLE][[0, *rows]]}
+
+
+def _vectors(encoder: Any, docs: Sequence[Doc]) -> Tensor:
+    run = runner(encoder.transformer, "bfloat16")
+    return torch.cat([pool_tokens(encoder, doc, run) for doc in docs])
+
+
+@torch.no_grad()
+def _standardise(encoder: Any, vectors: Tensor, spread: Tensor) -> Tensor:
+    """Rescale the last norm: a few of RoBERTa's dimensions would drown the rest under dropout."""
+    norm = [module for module in encoder.modules() if isinstance(module, torch.nn.LayerNorm)][-1]
+    mean, scale = vectors.mean(0), spread / vectors.std(0)
+    norm.weight.mul_(scale)
+    norm.bias.sub_(mean).mul_(scale)
+    return (vectors - mean) * scale
