@@ -19,7 +19,7 @@ from spacy_c2.corpus.convert import read_labelled
 from spacy_c2.encoder import transformer
 from spacy_c2.encoder.quick import Run
 
-MODELS = ("default", "fast")
+MODELS = ("default", "medium", "fast")
 
 
 class EncoderClock:
