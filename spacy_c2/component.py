@@ -154,7 +154,7 @@ class CorefLinker(TrainablePipe):
     ) -> None:
         """`start_from` names shipped weights to begin with. A shipped model stays as it is.
 
-        With `head_only`, the head goes on another encoder, to be trained there.
+        With `head_only`, an encoder other than that model's own is allowed, and gets its head.
         """
         validate_get_examples(get_examples, "CorefLinker.initialize")
         self._nlp = nlp or self._nlp
@@ -220,9 +220,7 @@ class CorefLinker(TrainablePipe):
     def _load_shipped(self) -> None:
         # Not in the factory, which spacy.load reruns before it reads the saved weights.
         if pretrained.is_pending(self.model):
-            name, precision = self.model.attrs["name"], self.model.attrs["precision"]
-            loaded = pretrained.load_model(pretrained.usable(name), precision)
-            self.model, self.cfg["architecture"] = loaded
+            self.model, self.cfg["architecture"] = pretrained.load_pending(self.model)
 
     def _check_initialized(self) -> None:
         self._load_shipped()

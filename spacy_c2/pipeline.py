@@ -12,6 +12,7 @@ from . import docs, pretrained
 from .component import CorefLinker
 from .errors import C2Error
 from .factory import FACTORY, load
+from .model_names import is_shipped
 from .turns import Turn
 
 
@@ -24,7 +25,7 @@ def open_pipeline(
             spacy.require_gpu(gpu_id)
         except (ValueError, RuntimeError) as error:
             raise C2Error(f"GPU {gpu_id} cannot be used ({error}). Leave out --gpu-id.") from None
-    nlp = load(model) if model in pretrained.names() else load_saved(model)
+    nlp = load(model) if is_shipped(model) else load_saved(model)
     linkers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, CorefLinker)]
     if not linkers:
         raise C2Error(

@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parent.parent / "spacy_c2"
 LAYERS = """
 __main__ cli batch evaluation pipeline factory component pretrained architectures schedules heads
 features encoder rules scorer chain_scorer corpus conversation gold writers docs readers nn roster
-names lexicon turns cast decode metrics forks progress errors
+names lexicon turns cast decode metrics forks progress model_names errors
 """.split()
 
 

@@ -16,10 +16,11 @@ from spacy_c2.encoder import linears
 from spacy_c2.encoder.low_rank import LowRankBert
 from spacy_c2.encoder.transformer import build_own_transformer, build_transformer, transformer_in
 from spacy_c2.pretrained.transplant import refit_inputs, with_regulars
-from spacy_c2.pretrained.weights import apply_change, write_weights
+from spacy_c2.pretrained.weights import apply_change, read_head, write_weights
 
 NAME = "c2_coref_linker"
 START_FROM = f"initialize.components.{NAME}.start_from"
+ROBERTA = "FacebookAI/roberta-base"
 WINDOWS = [torch.arange(5, 45), torch.arange(20, 33)]
 
 
@@ -96,10 +97,25 @@ def test_rank_on_another_kind_of_encoder_is_refused(tiny_encoder, tmp_path):
         build_transformer(str(tmp_path), rank=2).initialize()
 
 
-def test_plain_text_survives_saving(tiny_encoder):
-    build = partial(build_transformer, str(tiny_encoder), plain_text=True)
+def test_plain_text_survives_saving():
+    build = partial(build_transformer, ROBERTA, max_layers=1, plain_text=True)
     tokenizer = build().from_bytes(build().initialize().to_bytes()).tokenizer
-    assert tokenizer.tokenize("“He’s\nout…”") == tokenizer.tokenize('"he\'s out..."')
+    assert tokenizer.tokenize("“He’s out…”\nMonica") == tokenizer.tokenize('"He\'s out..." Monica')
+
+
+@pytest.mark.parametrize("in_bfloat16, most", [(False, 1e-4), (True, 0.03)])
+def test_roberta_has_its_own_outputs_and_gradients(in_bfloat16, most):
+    encoder = AutoModel.from_pretrained(ROBERTA, num_hidden_layers=2, hidden_dropout_prob=0.0)
+    torch.manual_seed(0)
+    low_rank = LowRankBert(encoder, rank=2, frozen_layers=0, in_bfloat16=in_bfloat16)
+    own, stock = low_rank.run(WINDOWS), torch.cat([encoder(ids[None])[0][0] for ids in WINDOWS])
+    assert (own - stock).norm() < most * stock.norm()
+    direction = torch.randn_like(own)
+    own.backward(direction)
+    stock.backward(direction)
+    lowest = low_rank.changes[0]
+    wanted = torch.cat([part.weight.grad for part in lowest.parts]) @ lowest.down.T
+    assert (lowest.up.grad - wanted).norm() < most * wanted.norm()
 
 
 @pytest.mark.parametrize("rank, most", [(3, 1e-3), (None, 5e-3)])
@@ -137,16 +153,22 @@ def test_regulars_keep_their_rows():
 
 def test_a_shipped_head_moves_to_an_encoder_of_another_width(train):
     nlp = train("fast", steps=1, **{START_FROM: "medium"})
-    assert head_shim(nlp.get_pipe(NAME).model).sizes["inputs"] == 32
+    moved = head_shim(nlp.get_pipe(NAME).model).head.state_dict()
+    shipped = read_head(pretrained.FOLDER / "medium.safetensors")
+    assert moved["network.name.weight"].shape[1] == 32
+    table = "network.linker.features.table"
+    torch.testing.assert_close(moved[table], shipped[table], atol=0.02, rtol=0)
 
 
 @pytest.mark.parametrize(
-    "asked, head_only, given", [("default", False, "medium"), ("fast", True, "fast")]
+    "asked, head_only, given",
+    [("default", True, "default"), ("default", False, "medium"), ("fast", True, "fast")],
 )
 def test_a_config_gets_the_whole_model_of_its_own_encoder(asked, head_only, given):
     wanted, architecture = pretrained.load_model(given)
     model = pretrained.build_model(architecture)
-    transformer_in(model).initialize()
+    model.initialize()
+    transformer_in(model).attrs["name"] = "a local folder"
     pretrained.start_from(asked, head_shim(model), transformer_in(model), head_only, [])
     for weights_of in (lambda m: head_shim(m).head, lambda m: transformer_in(m).transformer):
         torch.testing.assert_close(weights_of(model).state_dict(), weights_of(wanted).state_dict())

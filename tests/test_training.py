@@ -16,6 +16,7 @@ from spacy_c2 import C2Error
 from spacy_c2.architectures import head_shim
 from spacy_c2.corpus.examples import create_corpus
 from spacy_c2.encoder.transformer import build_own_transformer, build_transformer, transformer_in
+from spacy_c2.pipeline import open_pipeline
 
 NAME = "c2_coref_linker"
 MODEL = f"components.{NAME}.model"
@@ -120,6 +121,12 @@ def test_replace_listeners_saves_and_reloads(trained, tmp_path):
     assert links(nlp(EXAMPLE)) == ANSWER
     nlp.to_disk(tmp_path)
     assert links(spacy.load(tmp_path)(EXAMPLE)) == ANSWER
+
+
+def test_a_folder_called_medium_is_not_taken_for_the_shipped_model(trained, tmp_path, monkeypatch):
+    trained.to_disk(tmp_path / "medium")
+    monkeypatch.chdir(tmp_path)
+    assert open_pipeline("medium").pipe_names == ["transformer", NAME]
 
 
 def test_loading_runs_no_pickle(trained, tmp_path, monkeypatch):

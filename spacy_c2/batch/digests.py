@@ -6,8 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-# Importing that package would import spaCy.
-_SHIPPED = Path(__file__).parent.parent / "pretrained"
+from ..model_names import SHIPPED, is_shipped, usable
 
 
 def file_digest(path: Path) -> str:
@@ -21,7 +20,7 @@ def value_digest(value: Any) -> str:
 
 def model_folder(model: str) -> Path | None:
     """Where a trained or an installed pipeline is. None for a shipped or an unknown one."""
-    if _is_shipped(model):
+    if is_shipped(model):
         return None
     if (Path(model) / "config.cfg").is_file():
         return Path(model).resolve()
@@ -31,15 +30,11 @@ def model_folder(model: str) -> Path | None:
 
 def model_digest(model: str) -> str:
     """An unknown model has no files. Loading it is what reports the mistake."""
-    if _is_shipped(model):
-        files = {path.suffix: path for path in _SHIPPED.iterdir() if path.stem == model}
+    if is_shipped(model):
+        files = {path.suffix: path for path in SHIPPED.glob(f"{usable(model)}.*")}
     elif folder := model_folder(model):
         files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     else:
         files = {}
     kept = (name for name, path in files.items() if path.is_file() and path.suffix != ".pyc")
     return value_digest({name: file_digest(files[name]) for name in kept})
-
-
-def _is_shipped(model: str) -> bool:
-    return any(path.stem == model for path in _SHIPPED.glob("*.json"))

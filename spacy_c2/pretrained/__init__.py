@@ -3,9 +3,9 @@
 import json
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
+import torch
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
@@ -14,11 +14,12 @@ from ..architectures import C2Model, HeadShim, head_shim
 from ..encoder.quick import check_precision
 from ..encoder.transformer import transformer_in
 from ..errors import C2Error, C2Warning
-from .base import find_base, is_at_hand, load_base
+from ..model_names import SHIPPED, usable
+from .base import load_base
 from .transplant import refit_inputs, with_regulars
 from .weights import apply_change, read_head
 
-FOLDER = Path(__file__).parent
+FOLDER = SHIPPED
 _PENDING = "pretrained"
 
 
@@ -46,18 +47,17 @@ def build_model(architecture: dict[str, Any]) -> C2Model:
     return registry.resolve({"model": architecture})["model"]
 
 
-def usable(name: str) -> str:
-    """An offline machine that holds only the smaller encoder keeps working after an upgrade."""
-    if name == "default":
-        own, smaller = (_manifest(model)["encoder"] for model in (name, "medium"))
-        try:
-            find_base(own["name"], own["vocabulary"])
-        except C2Error as error:
-            if not is_at_hand(smaller):
-                raise
-            warnings.warn(f"{error} Until then, the medium model answers.", C2Warning, stacklevel=2)
-            return "medium"
-    return name
+def load_pending(model: C2Model) -> tuple[C2Model, dict[str, Any]]:
+    name = usable(model.attrs["name"])
+    if name != model.attrs["name"]:
+        lacking = _manifest(model.attrs["name"])["encoder"]["name"]
+        warnings.warn(
+            f"This machine is set to work offline, and lacks {lacking}, "
+            f"so the {name} model answers. Add that encoder, or ask for {name} by name.",
+            C2Warning,
+            stacklevel=2,
+        )
+    return load_model(name, model.attrs["precision"])
 
 
 def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[str, Any]]:
@@ -78,18 +78,15 @@ def start_from(
     name: str, shim: HeadShim, transformer: Any, head_only: bool, docs: Sequence[Doc]
 ) -> None:
     """Put a shipped model's weights into a head and an encoder that are about to be trained."""
-    width = transformer.transformer.config.hidden_size
-    if name == "default" and width == _manifest("medium")["sizes"]["inputs"]:
+    if name == "default" and (shim.sizes or {})["inputs"] == _manifest("medium")["sizes"]["inputs"]:
         name = "medium"  # which configs of this width were written for
-    manifest = _manifest(name)
-    sizes = manifest["sizes"]
-    head = read_head(FOLDER / f"{name}.safetensors")
+    sizes, head = _manifest(name)["sizes"], read_head(FOLDER / f"{name}.safetensors")
+    shipped = transformer_in(load_model(name)[0])
     try:
-        if not head_only or transformer.attrs["name"] == manifest["encoder"]["name"]:
-            shipped = transformer_in(load_model(name)[0])
+        if not head_only or _is_same_base(transformer.transformer, shipped.transformer):
             transformer.transformer.load_state_dict(shipped.transformer.state_dict())
-        elif width != sizes["inputs"] and shim.sizes:
-            head = refit_inputs(head, transformer_in(load_model(name)[0]), transformer, docs)
+        elif shim.sizes:
+            head = refit_inputs(head, shipped, transformer, docs)
             head = with_regulars(head, sizes["regulars"], shim.sizes["regulars"])
             sizes = shim.sizes
         shim.build(sizes)
@@ -101,6 +98,12 @@ def start_from(
             f"The shipped model {name!r} has another encoder or other sizes than this config. "
             f"Train configs/{name}.cfg with those unchanged, or leave start_from empty."
         ) from None
+
+
+def _is_same_base(one: Any, other: Any) -> bool:
+    """By content, since a name may be an alias or a folder. No shipped model tunes its words."""
+    words = (encoder.get_input_embeddings().weight for encoder in (one, other))
+    return one.state_dict().keys() == other.state_dict().keys() and torch.equal(*words)
 
 
 def _manifest(name: str) -> dict[str, Any]:

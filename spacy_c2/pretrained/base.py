@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 from spacy_transformers.data_classes import HFObjects
 from thinc.api import get_torch_default_device
@@ -17,8 +17,8 @@ from transformers.utils import logging
 from ..encoder.transformer import finish_loading
 from ..errors import C2Error
 from ..forks import guard_forks
+from ..model_names import FOLDER_VARIABLE
 
-FOLDER_VARIABLE = "SPACY_C2_ENCODERS"
 CHECKED_FILES = ("model.safetensors", "tokenizer.json")
 _FILES = (*CHECKED_FILES, "config.json", "tokenizer_config.json")
 
@@ -69,14 +69,6 @@ def find_base(name: str, vocabulary: Sequence[str], revision: str = "main") -> P
             f"({type(error).__name__}). Connect to the network once, or set {FOLDER_VARIABLE} "
             f"to a folder that holds a copy named {name.split('/')[-1]}."
         ) from None
-
-
-def is_at_hand(encoder: dict[str, Any]) -> bool:
-    """Whether an encoder's weights are there without the network."""
-    name, weights = encoder["name"], CHECKED_FILES[0]
-    if own := os.environ.get(FOLDER_VARIABLE):
-        return (Path(own) / name.split("/")[-1] / weights).is_file()
-    return isinstance(try_to_load_from_cache(name, weights), str)
 
 
 def checksum(path: Path) -> str:

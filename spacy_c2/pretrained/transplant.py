@@ -1,4 +1,4 @@
-"""Fits a trained any-cast head to an encoder of another width."""
+"""Fits a trained any-cast head to an encoder other than its own."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
+from ..encoder.bert import is_bert
 from ..encoder.pooling import pool_tokens
 from ..encoder.quick import runner
 from .weights import Tensors
@@ -22,15 +23,19 @@ def refit_inputs(head: Tensors, old_encoder: Any, new_encoder: Any, docs: Sequen
     old, new = (_vectors(encoder, docs[:_DOCS]) for encoder in (old_encoder, new_encoder))
     has_pieces = old.any(1) & new.any(1)
     old, new = old[has_pieces], new[has_pieces]
-    new = _standardise(new_encoder.transformer, new, old.std(0).mean())
+    if is_bert(new_encoder.transformer):
+        new = _standardise(new_encoder.transformer, new, old.std(0).mean())
+    old_mean, new_mean = old.mean(0), new.mean(0)
+    old, new = old - old_mean, new - new_mean
     products = new.T @ new
     products += _RIDGE * products.diag().diag()
-    guess = torch.linalg.solve(products, new.T @ (old - old.mean(0))).cpu()  # [new, old]
+    guess = torch.linalg.solve(products, new.T @ old)  # [new, old]
+    guess, shift = guess.cpu(), (old_mean - new_mean @ guess).cpu()
     refitted = dict(head)
     for reader in _READERS:
         weights = head[f"{reader}.weight"].unflatten(1, (-1, old.shape[1]))
         refitted[f"{reader}.weight"] = (weights @ guess.T).flatten(1)
-        refitted[f"{reader}.bias"] = head[f"{reader}.bias"] + weights.sum(1) @ old.mean(0).cpu()
+        refitted[f"{reader}.bias"] = head[f"{reader}.bias"] + weights.sum(1) @ shift
     return refitted
 
 
@@ -48,7 +53,7 @@ def _vectors(encoder: Any, docs: Sequence[Doc]) -> Tensor:
 @torch.no_grad()
 def _standardise(encoder: Any, vectors: Tensor, spread: Tensor) -> Tensor:
     """Rescale the last norm: a few of RoBERTa's dimensions would drown the rest under dropout."""
-    norm = [module for module in encoder.modules() if isinstance(module, torch.nn.LayerNorm)][-1]
+    norm = encoder.encoder.layer[-1].output.LayerNorm
     mean, scale = vectors.mean(0), spread / vectors.std(0)
     norm.weight.mul_(scale)
     norm.bias.sub_(mean).mul_(scale)

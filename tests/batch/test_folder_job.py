@@ -101,7 +101,7 @@ def test_a_model_is_known_by_its_content(archive, tmp_path):
 
 
 def test_changed_shipped_weights_are_done_again(archive, tmp_path, monkeypatch):
-    monkeypatch.setattr(digests, "_SHIPPED", tmp_path)
+    monkeypatch.setattr(digests, "SHIPPED", tmp_path)
     (tmp_path / "default.json").touch()
     for weights in ("1", "2"):
         (tmp_path / "default.safetensors").write_text(weights)
