@@ -15,9 +15,11 @@ from spacy.tokens import Doc, DocBin, Span
 
 import spacy_c2
 from spacy_c2 import C2Error, C2Warning, Turn, pretrained
+from spacy_c2.batch.digests import model_digest
 from spacy_c2.conversation import read_conversation
 from spacy_c2.features.groups import spelt_out
 from spacy_c2.features.mentions import MentionTable
+from spacy_c2.pretrained.base import find_base
 
 
 def configured(shipped, nlp=None, **config):
@@ -61,6 +63,16 @@ def test_saved_pipeline_needs_neither_shipped_weights_nor_network(shipped, tmp_p
     assert everything(loaded(EXAMPLE)) == everything(shipped(EXAMPLE))
     strict = spacy.load(tmp_path / "nlp", config={"components.c2_coref_linker.cast": ["Tom Hale"]})
     assert links(strict(EXAMPLE))[-1] == ("he", "Tom Hale")
+
+
+def test_a_machine_with_the_smaller_encoder_alone_still_answers(tmp_path, monkeypatch):
+    name = "sentence-transformers/all-MiniLM-L12-v2"
+    (tmp_path / "all-MiniLM-L12-v2").symlink_to(find_base(name, ["vocab.txt"]))
+    assert model_digest("default") != model_digest("medium")
+    monkeypatch.setenv("SPACY_C2_ENCODERS", str(tmp_path))
+    assert model_digest("default") == model_digest("medium")
+    with pytest.warns(C2Warning, match="roberta-base.*the medium model answers"):
+        assert links(spacy_c2.load()(EXAMPLE)) == ANSWER
 
 
 def test_pipeline_survives_bytes_and_pickle(shipped):
