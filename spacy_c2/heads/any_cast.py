@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..conversation import Conversation
-from ..decode import Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
+from ..decode import NAMELESS, Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
 from ..features.chunks import make_chunks
 from ..features.mentions import MentionTable
 from ..features.targets import IGNORE, ChunkTargets, Targets, align_marks, tag_targets
@@ -46,13 +46,16 @@ class AnyCastHead(Head):
         agree: bool,
         pointer: bool,
         extra_loss: bool,
+        kind_biases: dict[str, float],
     ) -> None:
         super().__init__()
         self.regulars = {name: row for row, name in enumerate(regulars, start=1)}
         self.network = AnyCastNetwork(
             inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout, pointer
         )
-        self.temperature, self.caution = temperature, caution
+        self.temperature = temperature
+        self.biases = [kind_biases.get(kind, 0.0) for kind in NAMELESS]
+        self.biases[SOMEBODY_ELSE] += caution
         self.agree, self.extra_loss = agree, extra_loss
 
     @staticmethod
@@ -102,7 +105,7 @@ class AnyCastHead(Head):
             scores = self.network(state, chunk)[-1]
             names = [conversation.roster.characters[who].id for who in chunk.candidates.tolist()]
             logits = scores.links[chunk.core] / self.temperature
-            logits[:, SOMEBODY_ELSE] += self.caution
+            logits[:, : len(NAMELESS)] += logits.new_tensor(self.biases)
             if conversation.given is not None:
                 logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
             rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
