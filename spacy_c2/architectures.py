@@ -13,7 +13,6 @@ from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp
 from thinc.types import ArgsKwargs, Floats2d
 
 from .conversation import Conversation
-from .decode import NAMELESS
 from .encoder import frozen  # noqa: F401  (registers the layer)
 from .errors import C2Error
 from .forks import guard_forks
@@ -40,12 +39,11 @@ def build_any_cast(
     agree: bool = True,
     pointer: bool = False,
     extra_loss: bool = False,
-    kind_biases: dict[str, float] | None = None,
+    generic_bias: float = 0.0,
+    unknown_bias: float = 0.0,
 ) -> C2Model:
     if width % 8 or passes < 1 or temperature <= 0:
         raise C2Error("Make `width` a multiple of 8, and `passes` and `temperature` positive.")
-    if strange := sorted(set(kind_biases or ()) - set(NAMELESS)):
-        raise C2Error(f"`kind_biases` takes {', '.join(NAMELESS)}, and not {', '.join(strange)}.")
     return _wrap(
         tok2vec,
         AnyCastHead,
@@ -59,7 +57,8 @@ def build_any_cast(
         agree=agree,
         pointer=pointer,
         extra_loss=extra_loss,
-        kind_biases=kind_biases or {},
+        generic_bias=generic_bias,
+        unknown_bias=unknown_bias,
     )
 
 

@@ -1,6 +1,6 @@
 """From the heads' probabilities to links and clusters."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 import numpy
@@ -40,6 +40,15 @@ class Resolution:
     links: list[Link]
     clusters: Sequence[int | None]
     attended: list[Attended] | None = None  # with a pointer, for each mention
+
+    def only(self, spans: Container[tuple[int, int]]) -> "Resolution":
+        kept = [index for index, span in enumerate(self.spans) if span in spans]
+        return Resolution(
+            [self.spans[index] for index in kept],
+            [self.links[index] for index in kept],
+            [self.clusters[index] for index in kept],
+            self.attended and [self.attended[index] for index in kept],
+        )
 
 
 def choose_link(

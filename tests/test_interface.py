@@ -162,6 +162,25 @@ def test_pretokenized_doc_with_its_own_turns_and_mentions(shipped):
     assert [span._.speaker for span in doc.spans["mentions"]] == ["Maya", "Ben"]
 
 
+def test_a_given_pronoun_finds_a_name_that_is_not_given(shipped):
+    doc = shipped.make_doc(
+        "Maya: Did you call Tom?\nBen: I tried, but he was out. His car is gone."
+    )
+    doc.spans["given_mentions"] = [doc[t.i : t.i + 1] for t in doc if t.text in ("he", "His")]
+    doc = shipped(doc)
+    assert links(doc) == [("he", "Tom"), ("His", "Tom")]
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["he", "His"]
+
+
+@pytest.mark.parametrize(
+    "setting, kind",
+    [("caution", "PERSON"), ("generic_bias", "GENERIC"), ("unknown_bias", "UNKNOWN")],
+)
+def test_a_bias_tips_answers_to_its_nameless_kind(trained, setting, kind):
+    nlp = spacy.load(trained.path, config={f"components.c2_coref_linker.model.{setting}": 99.0})
+    assert {(m.label_, m._.character) for m in nlp(EXAMPLE).spans["mentions"]} == {(kind, None)}
+
+
 def test_no_given_mentions_means_none(shipped):
     doc = shipped.make_doc(EXAMPLE)
     doc.spans["given_mentions"] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 
 import numpy
 from numpy.typing import NDArray
@@ -76,7 +77,24 @@ def find_mentions(
     return spans, [name and not bare for name, bare in zip(names, is_bare, strict=True)]
 
 
-def which_are_names(
+def given_with_names(
+    conversation: Conversation, given: Sequence[Span], tags: NDArray[numpy.float32]
+) -> tuple[list[Span], list[bool]]:
+    """The given mentions, and the names that they leave out: a given "he" needs its "Tom"."""
+    is_name = dict(zip(given, _which_are_names(conversation.words, given, tags), strict=True))
+    taken = numpy.zeros(len(conversation.words), dtype=bool)
+    for start, end in given:
+        taken[start:end] = True
+    names = compress(*find_mentions(conversation, tags))
+    left_out = [(start, end) for start, end in names if not taken[start:end].any()]
+    # Whoever gives more names and nouns than that has already said which of them are people.
+    if len(left_out) >= sum(not pronoun_form(conversation.doc[a:b].text) for a, b in given):
+        is_name |= dict.fromkeys(left_out, True)
+    spans = sorted(is_name)
+    return spans, [is_name[span] for span in spans]
+
+
+def _which_are_names(
     words: Sequence[str], spans: Sequence[Span], tags: NDArray[numpy.float32]
 ) -> list[bool]:
     """Given spans may be whole phrases, and "a friend of Tom" is not a name."""

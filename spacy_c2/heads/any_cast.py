@@ -10,15 +10,15 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..conversation import Conversation
-from ..decode import NAMELESS, Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
+from ..decode import Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
 from ..features.chunks import make_chunks
 from ..features.mentions import MentionTable
 from ..features.targets import IGNORE, ChunkTargets, Targets, align_marks, tag_targets
-from ..features.tokens import find_mentions, token_features, which_are_names
+from ..features.tokens import find_mentions, given_with_names, token_features
 from ..gold import Gold
 from ..nn.any_cast import AnyCastNetwork, Scores
 from ..nn.inputs import REACH
-from ..nn.linker import GROUP, SOMEBODY_ELSE
+from ..nn.linker import GENERIC, GROUP, SOMEBODY_ELSE, UNKNOWN
 from ..nn.losses import coreference_loss, diversity_loss, joint_loss, marginal_loss
 from ..progress import report_linked
 from .base import Head, attended_spans
@@ -46,7 +46,8 @@ class AnyCastHead(Head):
         agree: bool,
         pointer: bool,
         extra_loss: bool,
-        kind_biases: dict[str, float],
+        generic_bias: float,
+        unknown_bias: float,
     ) -> None:
         super().__init__()
         self.regulars = {name: row for row, name in enumerate(regulars, start=1)}
@@ -54,8 +55,7 @@ class AnyCastHead(Head):
             inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout, pointer
         )
         self.temperature = temperature
-        self.biases = [kind_biases.get(kind, 0.0) for kind in NAMELESS]
-        self.biases[SOMEBODY_ELSE] += caution
+        self.biases = {SOMEBODY_ELSE: caution, GENERIC: generic_bias, UNKNOWN: unknown_bias}
         self.agree, self.extra_loss = agree, extra_loss
 
     @staticmethod
@@ -93,8 +93,7 @@ class AnyCastHead(Head):
         if conversation.given is None:
             spans, is_name = find_mentions(conversation, tags)
         else:
-            spans = conversation.given
-            is_name = which_are_names(conversation.words, spans, tags)
+            spans, is_name = given_with_names(conversation, conversation.given, tags)
         if not spans:
             return Resolution([], [], [])
         table = MentionTable(conversation, spans, is_name)
@@ -105,7 +104,8 @@ class AnyCastHead(Head):
             scores = self.network(state, chunk)[-1]
             names = [conversation.roster.characters[who].id for who in chunk.candidates.tolist()]
             logits = scores.links[chunk.core] / self.temperature
-            logits[:, : len(NAMELESS)] += logits.new_tensor(self.biases)
+            for answer, bias in self.biases.items():
+                logits[:, answer] += bias
             if conversation.given is not None:
                 logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
             rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
@@ -119,7 +119,8 @@ class AnyCastHead(Head):
             agreeing_clusters(links, antecedents) if self.agree else follow_antecedents(antecedents)
         )
         each_token = numpy.arange(len(tokens))[:, None] + numpy.arange(2)
-        return Resolution(spans, links, clusters, attended_spans(state.attention, each_token))
+        found = Resolution(spans, links, clusters, attended_spans(state.attention, each_token))
+        return found if conversation.given is None else found.only(set(conversation.given))
 
     def _tag(self, conversation: Conversation, tokens: Tensor) -> tuple[Tensor, Tensor]:
         features = torch.as_tensor(token_features(conversation.words), device=tokens.device)

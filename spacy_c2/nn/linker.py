@@ -9,7 +9,7 @@ from .inputs import CANDIDATE_FEATURES, MENTION_FEATURES, Chunk
 from .layers import IMPOSSIBLE, Features, pair_scorer
 
 NAMELESS = 4  # somebody else, generic, unknown and group come before the candidates
-SOMEBODY_ELSE, GROUP = 0, 3
+SOMEBODY_ELSE, GENERIC, UNKNOWN, GROUP = range(NAMELESS)
 _FORMS = MENTION_FEATURES["form"]
 # Weights that add straight to a score have far to go from zero, so they are scaled up.
 _DIRECT_SCALE = 8
