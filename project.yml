@@ -198,7 +198,7 @@ commands:
         --average-with training/third/model-last
 
   - name: rebuild-default
-    help: "Move that model's head to roberta-base, and train the default model in three stages"
+    help: "Move that model's head to roberta-base, and train the default model in two stages"
     script:
       - >-
         python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
@@ -213,11 +213,11 @@ commands:
         python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
         --output training/default-second --system.seed 1
-        --corpora.train.shares '{"friends": 0.4, "written": 0.5, "gum": 0.08, "litbank": 0.02}'
+        --corpora.train.shares '{"friends": 0.45, "written": 0.47, "gum": 0.07, "litbank": 0.01}'
         --initialize.components.c2_coref_linker.start_from default
         --components.c2_coref_linker.head_rate_scale 3.0
-        --training.max_steps 1900 --training.eval_frequency 950
-        --training.optimizer.learn_rate.total_steps 1900
+        --training.max_steps 1350 --training.eval_frequency 1350
+        --training.optimizer.learn_rate.total_steps 1800
         --training.optimizer.learn_rate.initial_rate 0.0001
       - "python scripts/export.py training/default-second/model-last default --rank 64"
 

@@ -178,7 +178,8 @@ def test_a_given_pronoun_finds_a_name_that_is_not_given(shipped):
 )
 def test_a_bias_tips_answers_to_its_nameless_kind(trained, setting, kind):
     nlp = spacy.load(trained.path, config={f"components.c2_coref_linker.model.{setting}": 99.0})
-    assert {(m.label_, m._.character) for m in nlp(EXAMPLE).spans["mentions"]} == {(kind, None)}
+    doc = nlp(EXAMPLE)
+    assert {(m.label_, m._.character) for m in doc.spans["mentions"]} == {(kind, None)}
 
 
 def test_no_given_mentions_means_none(shipped):
