@@ -94,7 +94,7 @@ class AnyCastHead(Head):
             spans, is_name = find_mentions(conversation, tags)
         else:
             spans, is_name = given_with_names(conversation, conversation.given, tags)
-        if not spans:
+        if not spans or conversation.given == []:
             return Resolution([], [], [])
         table = MentionTable(conversation, spans, is_name)
         state = self.network.read(tokens, genders, table.inputs(self.regulars, tokens.device))
