@@ -13,10 +13,10 @@ from spacy.training import Example
 
 import spacy_c2
 from spacy_c2 import docs
-from spacy_c2.corpus.convert import read_labelled
-from spacy_c2.corpus.examples import make_example
 from spacy_c2.readers import read_cast
-from spacy_c2.scorer import score_examples
+from spacy_c2.scoring.scorer import score_examples
+from spacy_c2.training.convert import read_labelled
+from spacy_c2.training.examples import make_example
 
 MEASURES = ("coref_avg", "micro", "macro", "who", "who_second", "who_third", "third_f")
 

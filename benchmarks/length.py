@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import typer
 from measuring import endless_lines, link, take
 
-from spacy_c2.corpus.scenes import Line
+from spacy_c2.training.scenes import Line
 
 
 def few_speakers(lines: Iterable[Line]) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 
-from spacy_c2.corpus.markup import read_markup
-from spacy_c2.corpus.scenes import Line
+from spacy_c2.training.corpora.markup import read_markup
+from spacy_c2.training.scenes import Line
 
 CONVERSATIONS = Path(__file__).parent.parent / "assets" / "conversations"
 

@@ -15,9 +15,9 @@ from spacy.lang.en import English
 from spacy.language import Language
 
 import spacy_c2
-from spacy_c2.corpus.convert import read_labelled
-from spacy_c2.encoder import transformer
-from spacy_c2.encoder.quick import Run
+from spacy_c2.models.encoder import transformer
+from spacy_c2.models.encoder.quick import Run
+from spacy_c2.training.convert import read_labelled
 
 MODELS = ("default", "medium", "fast")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 from spacy.lang.en import English
 
-from spacy_c2.corpus.convert import read_labelled, write_docbin
+from spacy_c2.training.convert import read_labelled, write_docbin
 
 SPOKEN = ("conversation", "interview", "vlog")
 # Podcasts are left out because their texts are for non-commercial use only.

@@ -9,8 +9,8 @@ from fetch import unpacked
 from spacy.lang.en import English
 
 from spacy_c2 import C2Error
-from spacy_c2.corpus.convert import add_parses, read_labelled, write_docbin
-from spacy_c2.pipeline import load_saved
+from spacy_c2.jobs.pipeline import load_saved
+from spacy_c2.training.convert import add_parses, read_labelled, write_docbin
 
 ONTONOTES_FOLDERS = {"train": "train", "dev": "development", "test": "test"}
 

@@ -9,9 +9,9 @@ from spacy.language import Language
 from torch.nn import Module
 from transformers import AutoModel
 
-from spacy_c2.architectures import head_shim
-from spacy_c2.pretrained import FOLDER
+from spacy_c2.models.architectures import head_shim
 from spacy_c2.pretrained.base import CHECKED_FILES, checksum, find_base
+from spacy_c2.pretrained.loading import FOLDER
 from spacy_c2.pretrained.weights import write_weights
 
 

@@ -12,8 +12,8 @@ import typer
 from spacy.lang.en import English
 
 from spacy_c2 import C2Error, read
-from spacy_c2.corpus.convert import read_labelled
 from spacy_c2.readers import FORMATS, read_cast
+from spacy_c2.training.convert import read_labelled
 
 SLOW = 3.0  # seconds, for an input of some tens of kilobytes
 CORPUS_SUFFIXES = (".conll", ".conllu")

@@ -6,9 +6,9 @@ from random import Random
 import typer
 from spacy.lang.en import English
 
-from spacy_c2.corpus.convert import read_docbin, write_docbin
-from spacy_c2.corpus.people import renamed
-from spacy_c2.corpus.scenes import doc_to_scene, scene_to_doc
+from spacy_c2.training.convert import read_docbin, write_docbin
+from spacy_c2.training.renaming import renamed
+from spacy_c2.training.scenes import doc_to_scene, scene_to_doc
 
 
 def main(corpus: Path, output: Path, seed: int = 0) -> None:

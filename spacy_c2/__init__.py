@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .docs import make_doc
+    from .annotations import make_doc
     from .errors import C2Error, C2Warning
     from .factory import load
     from .readers import read
@@ -22,7 +22,7 @@ _HOMES = {
     "C2Warning": "errors",
     "Turn": "turns",
     "load": "factory",
-    "make_doc": "docs",
+    "make_doc": "annotations",
     "read": "readers",
     "render": "writers.html",
     "rewrite": "writers.text",

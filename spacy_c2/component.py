@@ -14,17 +14,18 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Optimizer, set_dropout_rate
 
-from . import docs, pretrained
-from .architectures import C2Model, head_shim
-from .cast import parse_cast
-from .conversation import Conversation, read_conversation
-from .decode import Resolution
-from .encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
-from .encoder.transformer import transformer_in
+from . import annotations
+from .annotations.gold import check_same_text, get_gold
 from .errors import C2Error, C2Warning
-from .forks import guard_forks
-from .gold import check_same_text, get_gold
-from .scorer import score_examples
+from .models.architectures import C2Model, head_shim
+from .models.conversation import Conversation, read_conversation
+from .models.decode import Resolution
+from .models.encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
+from .models.encoder.transformer import transformer_in
+from .models.forks import guard_forks
+from .people.cast import parse_cast
+from .pretrained import loading
+from .scoring.scorer import score_examples
 
 FORMAT = 1
 _RETOKENIZERS = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "token_splitter")
@@ -48,14 +49,14 @@ class CorefLinker(TrainablePipe):
         *,
         cast: Sequence[Any] | None = None,
         threshold: float = 0.0,
-        spans_key: str = docs.MENTIONS,
-        span_cluster_prefix: str = docs.CLUSTER_PREFIX,
+        spans_key: str = annotations.MENTIONS,
+        span_cluster_prefix: str = annotations.CLUSTER_PREFIX,
         head_rate_scale: float = 1.0,
         scorer: Callable[..., dict[str, Any]] | None = score_examples,
     ) -> None:
         if not 0 <= threshold <= 1:
             raise C2Error(f"The threshold is {threshold}. Give a probability from 0 to 1.")
-        if spans_key in (docs.TURNS, docs.GIVEN_MENTIONS):
+        if spans_key in (annotations.TURNS, annotations.GIVEN_MENTIONS):
             raise C2Error(f"doc.spans[{spans_key!r}] is an input. Choose another spans_key.")
         if nlp.lang != "en":
             warnings.warn(
@@ -64,8 +65,8 @@ class CorefLinker(TrainablePipe):
                 stacklevel=2,
             )
         guard_forks()
-        docs.install_extensions()
-        docs.warn_of_taken_extensions()
+        annotations.install_extensions()
+        annotations.warn_of_taken_extensions()
         self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
         # Only what is learned goes in `cfg`, so that spacy.load(config=...) can set the rest.
         self.cfg: dict[str, Any] = {"format": FORMAT, "architecture": None, "encoder": None}
@@ -96,17 +97,17 @@ class CorefLinker(TrainablePipe):
             found = prediction.resolution
             links = [link.above(self.threshold) for link in found.links]
             mentions = [
-                docs.Mention(
+                annotations.Mention(
                     start, end, link.kind, link.character, link.score, link.members, cluster
                 )
                 for (start, end), link, cluster in zip(
                     found.spans, links, found.clusters, strict=True
                 )
             ]
-            docs.set_turns(doc, prediction.turns, prediction.speakers)
-            docs.set_mentions(doc, mentions, self.spans_key, self.span_cluster_prefix)
+            annotations.set_turns(doc, prediction.turns, prediction.speakers)
+            annotations.set_mentions(doc, mentions, self.spans_key, self.span_cluster_prefix)
             if found.attended:
-                docs.set_attended(doc, found.spans, found.attended)
+                annotations.set_attended(doc, found.spans, found.attended)
 
     def update(
         self,
@@ -134,7 +135,7 @@ class CorefLinker(TrainablePipe):
 
     def finish_update(self, sgd: Optimizer) -> None:
         """The head learns faster than an encoder. Adam would undo a scaled gradient."""
-        if pretrained.is_pending(self.model):
+        if loading.is_pending(self.model):
             return
 
         def step(key: Any, weights: Any, gradient: Any) -> Any:
@@ -174,9 +175,7 @@ class CorefLinker(TrainablePipe):
         self.model.initialize(X=conversations)
         if start_from:
             encoder = upstream or transformer_in(self.model)
-            pretrained.start_from(
-                start_from, shim, encoder, head_only, [c.doc for c in conversations]
-            )
+            loading.start_from(start_from, shim, encoder, head_only, [c.doc for c in conversations])
         self._has_learned = True
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
@@ -209,9 +208,9 @@ class CorefLinker(TrainablePipe):
         check_same_text(doc, reference)
         turns = None
         # spacy.Corpus.v1 hands over the bare text, so the reference supplies the rest.
-        if docs.TURNS not in doc.spans and docs.TURNS in reference.spans:
-            turns = docs.copy_turns(reference, doc)
-        cast = parse_cast(docs.get_cast(reference)) or self.cast
+        if annotations.TURNS not in doc.spans and annotations.TURNS in reference.spans:
+            turns = annotations.copy_turns(reference, doc)
+        cast = parse_cast(annotations.get_cast(reference)) or self.cast
         conversation = read_conversation(doc, cast, turns)
         if len(doc):
             conversation.gold = get_gold(reference, self.spans_key, self.span_cluster_prefix)
@@ -219,8 +218,8 @@ class CorefLinker(TrainablePipe):
 
     def _load_shipped(self) -> None:
         # Not in the factory, which spacy.load reruns before it reads the saved weights.
-        if pretrained.is_pending(self.model):
-            self.model, self.cfg["architecture"] = pretrained.load_pending(self.model)
+        if loading.is_pending(self.model):
+            self.model, self.cfg["architecture"] = loading.load_pending(self.model)
 
     def _check_initialized(self) -> None:
         self._load_shipped()
@@ -250,7 +249,7 @@ class CorefLinker(TrainablePipe):
         if cfg["format"] > FORMAT:
             raise C2Error(f"{self.name} was saved by a newer spacy-c2. Upgrade the package.")
         if cfg["architecture"] is not None:
-            self.model = pretrained.build_model(cfg["architecture"])
+            self.model = loading.build_model(cfg["architecture"])
         self._has_learned = False
 
     def _warn_of_retokenizers(self) -> None:

@@ -7,9 +7,13 @@ import spacy
 from spacy.language import Language
 from thinc.api import Model
 
-from . import docs, pretrained, schedules  # noqa: F401  (registers the schedule)
+from . import annotations
 from .component import CorefLinker
-from .corpus import examples  # noqa: F401  (registers the corpus readers)
+from .pretrained import loading
+from .training import (
+    examples,  # noqa: F401  (registers the corpus readers)
+    schedules,  # noqa: F401  (registers the schedule)
+)
 
 FACTORY = "c2_coref_linker"
 
@@ -21,8 +25,8 @@ FACTORY = "c2_coref_linker"
         "model": {"@architectures": "spacy_c2.Pretrained.v1", "name": "default"},
         "cast": None,
         "threshold": 0.0,
-        "spans_key": docs.MENTIONS,
-        "span_cluster_prefix": docs.CLUSTER_PREFIX,
+        "spans_key": annotations.MENTIONS,
+        "span_cluster_prefix": annotations.CLUSTER_PREFIX,
         "head_rate_scale": 1.0,
         "scorer": {"@scorers": "spacy_c2.scorer.v1"},
     },
@@ -57,7 +61,7 @@ def load(name: str = "default", *, precision: str | None = None) -> Language:
 
     `precision` replaces the model's own: "int8", "bfloat16", "float32" or "plain".
     """
-    pretrained.check_name(name)
+    loading.check_name(name)
     nlp = spacy.blank("en")
     nlp.add_pipe(FACTORY, config={"model": {"name": name, "precision": precision}})
     return nlp

@@ -49,7 +49,7 @@ def tiny_encoder(tmp_path_factory):
 def tiny_corpus(tmp_path_factory):
     from spacy.lang.en import English
 
-    from spacy_c2.corpus.convert import read_labelled, write_docbin
+    from spacy_c2.training.convert import read_labelled, write_docbin
 
     folder = tmp_path_factory.mktemp("corpus")
     (folder / "talk.txt").write_text(

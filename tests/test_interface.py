@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
 import spacy_c2
-from spacy_c2 import C2Error, C2Warning, Turn, pretrained
-from spacy_c2.batch.digests import model_digest
-from spacy_c2.conversation import read_conversation
-from spacy_c2.features.groups import spelt_out
-from spacy_c2.features.mentions import MentionTable
+from spacy_c2 import C2Error, C2Warning, Turn
+from spacy_c2.jobs.folder.digests import model_digest
+from spacy_c2.models.any_cast.groups import spelt_out
+from spacy_c2.models.any_cast.mentions import MentionTable
+from spacy_c2.models.conversation import read_conversation
+from spacy_c2.pretrained import loading
 from spacy_c2.pretrained.base import find_base
 
 
@@ -57,7 +58,7 @@ def test_example(shipped):
 
 def test_saved_pipeline_needs_neither_shipped_weights_nor_network(shipped, tmp_path, monkeypatch):
     shipped.to_disk(tmp_path / "nlp")
-    monkeypatch.setattr(pretrained, "FOLDER", tmp_path / "gone")
+    monkeypatch.setattr(loading, "FOLDER", tmp_path / "gone")
     monkeypatch.setenv("SPACY_C2_ENCODERS", str(tmp_path / "gone"))
     loaded = spacy.load(tmp_path / "nlp")
     assert everything(loaded(EXAMPLE)) == everything(shipped(EXAMPLE))

@@ -9,9 +9,8 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "spacy_c2"
 LAYERS = """
-__main__ cli batch evaluation pipeline factory component pretrained architectures schedules heads
-features encoder rules scorer chain_scorer corpus conversation gold writers docs readers nn roster
-names lexicon turns cast decode metrics forks progress model_names errors
+__main__ docs cli jobs factory component pretrained training scoring models writers readers
+annotations people turns errors
 """.split()
 
 
@@ -33,7 +32,8 @@ def test_imports_point_down():
     "modules, absent",
     [
         ("cli, spacy_c2.readers", "torch"),
-        ("nn.any_cast, spacy_c2.nn.paper, spacy_c2.metrics", "spacy"),
+        ("models.any_cast.network, spacy_c2.models.paper.network", "spacy"),
+        ("models.layers.losses, spacy_c2.scoring.metrics", "spacy"),
     ],
 )
 def test_light_modules_stay_light(modules, absent):

@@ -15,8 +15,8 @@ from spacy.training import Example
 from tables import cell, headline, table, verdict
 
 import spacy_c2
-from spacy_c2.rules import judge_rules
-from spacy_c2.scorer import judge_doc, link_labels, score_judged
+from spacy_c2.scoring.rules import judge_rules
+from spacy_c2.scoring.scorer import judge_doc, link_labels, score_judged
 
 FULL, BASELINE = "full", "span-classifier"
 ROWS: dict[str, dict[str, Any]] = {

@@ -18,9 +18,9 @@ from spacy.training import Example
 from spacy.util import load_config, set_dot_to_object
 from thinc.api import Config
 
-from spacy_c2.corpus.convert import read_docbin
-from spacy_c2.corpus.examples import make_example
-from spacy_c2.scorer import score_examples
+from spacy_c2.scoring.scorer import score_examples
+from spacy_c2.training.convert import read_docbin
+from spacy_c2.training.examples import make_example
 from spacy_c2.writers.files import write_whole
 
 MODEL = "components.c2_coref_linker.model"

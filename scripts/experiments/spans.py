@@ -10,8 +10,8 @@ from significance import Counts, compare, f1
 from spacy.training import Example
 from tables import cell, headline, table, verdict
 
-from spacy_c2.chain_scorer import both_chains
-from spacy_c2.metrics import CorefCounts
+from spacy_c2.scoring.chains import both_chains
+from spacy_c2.scoring.metrics import CorefCounts
 
 FULL, BASELINE = "full", "syntax"
 ADDITIONS = ("syntax", "pointer", "extra_loss")

@@ -21,9 +21,9 @@ def convert(
     """Turn labelled corpora into a DocBin for `spacy train`."""
     from spacy.lang.en import English
 
-    from ..corpus.convert import add_parses, read_labelled, write_docbin
-    from ..pipeline import load_saved
+    from ..jobs.pipeline import load_saved
     from ..readers import read_cast
+    from ..training.convert import add_parses, read_labelled, write_docbin
 
     members = read_cast(cast) if cast else []
     docs = read_labelled(English(), paths, format, members, parse_seasons(seasons), lower)

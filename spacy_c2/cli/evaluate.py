@@ -22,10 +22,10 @@ def evaluate(
     gpu_id: options.GpuId = -1,
 ) -> None:
     """Score a model on labelled conversations, beside the rule baseline."""
-    from ..corpus.convert import read_labelled
-    from ..evaluation import compare_with_rules, score_table
-    from ..pipeline import open_pipeline
+    from ..jobs.evaluation import compare_with_rules, score_table
+    from ..jobs.pipeline import open_pipeline
     from ..readers import read_cast
+    from ..training.convert import read_labelled
     from ..writers.files import write_whole
 
     nlp = open_pipeline(model, gpu_id=gpu_id)

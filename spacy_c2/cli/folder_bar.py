@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tqdm import tqdm
 
 if TYPE_CHECKING:
-    from ..batch import Tally
+    from ..jobs.folder import Tally
 
 
 @contextmanager

@@ -58,12 +58,13 @@ def link(
     ] = None,
 ) -> None:
     """Say who each person mention in a transcript is."""
-    from .. import batch, readers
+    from .. import readers
+    from ..jobs import folder as folder_job
 
     rewrite_threshold = _REWRITE_THRESHOLD if threshold is None else threshold
-    if folder := batch.only_folder(paths, any((workers, engine, ray_address))):
-        run = batch.choose_engine(engine, workers, ray_address, gpu_id)
-        linker = batch.Linker(
+    if folder := folder_job.only_folder(paths, any((workers, engine, ray_address))):
+        run = folder_job.choose_engine(engine, workers, ray_address, gpu_id)
+        linker = folder_job.Linker(
             model=model,
             cast=cast,
             threshold=threshold,
@@ -74,7 +75,7 @@ def link(
             gpu_id=gpu_id,
         )
         with folder_bar() as watcher:
-            tally = batch.link_folder(folder, output, linker, run, watcher)
+            tally = folder_job.link_folder(folder, output, linker, run, watcher)
         typer.echo(f"spacy-c2: {tally}.", err=True)
         raise typer.Exit(_SOME_FILES_SKIPPED if tally.skipped else 0)
 
@@ -88,7 +89,7 @@ def link(
             (path, readers.read(path, input_format=input_format), readers.cast_for(path, shared))
             for path in paths
         ]
-        from ..pipeline import link_turns, open_pipeline
+        from ..jobs.pipeline import link_turns, open_pipeline
 
         nlp = open_pipeline(model, threshold, gpu_id)
         for path, turns, members in inputs:

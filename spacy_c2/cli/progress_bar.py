@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..progress import watching
+from ..models.progress import watching
 
 _SHAPE = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 

@@ -14,10 +14,10 @@ from thinc.api import get_torch_default_device
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from ..encoder.transformer import finish_loading
 from ..errors import C2Error
-from ..forks import guard_forks
-from ..model_names import FOLDER_VARIABLE
+from ..models.encoder.transformer import finish_loading
+from ..models.forks import guard_forks
+from .names import FOLDER_VARIABLE
 
 CHECKED_FILES = ("model.safetensors", "tokenizer.json")
 _FILES = (*CHECKED_FILES, "config.json", "tokenizer_config.json")

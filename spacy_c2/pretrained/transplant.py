@@ -7,9 +7,9 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..encoder.bert import is_bert
-from ..encoder.pooling import pool_tokens
-from ..encoder.quick import runner
+from ..models.encoder.bert import is_bert
+from ..models.encoder.pooling import pool_tokens
+from ..models.encoder.quick import runner
 from .weights import Tensors
 
 _READERS = [f"network.{name}" for name in ("detector.project.1", "span", "turn.0", "name")]

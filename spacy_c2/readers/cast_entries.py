@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..cast import MAX_CAST, Member, name_key, parse_cast
 from ..errors import C2Error
+from ..people.cast import MAX_CAST, Member, name_key, parse_cast
 
 Entry = dict[str, Any]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..cast import parse_cast
 from ..errors import C2Error
+from ..people.cast import parse_cast
 from ..turns import is_anonymous
 from .cast_entries import Entry, checked, merged
 from .delimited import Header, column_key, find_header, read_rows

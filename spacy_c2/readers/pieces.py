@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..cast import name_key
+from ..people.cast import name_key
 from ..turns import Cue, Turn, split_joint
 
 _EXTENSION = re.compile(

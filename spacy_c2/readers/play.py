@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import median_high
 from typing import NamedTuple
 
-from ..cast import name_key
+from ..people.cast import name_key
 from ..turns import Turn, is_placeholder, looks_like_speaker
 from .pieces import Piece, join, one_line, sounds_spoken
 from .screenplay import SCENE_HEADING, joint_names

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median_low
 
-from ..cast import name_key
+from ..people.cast import name_key
 from ..turns import Turn, is_placeholder, split_joint
 from .pieces import Piece, join, one_line
 

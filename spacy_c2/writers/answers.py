@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..docs import TURNS, Mention, get_mentions
+from ..annotations import TURNS, Mention, get_mentions
 
 _REST_OF_WORD = re.compile(r"(?:['’]?[^\W_]){0,20}")
 

@@ -7,7 +7,7 @@ from itertools import count, groupby
 
 from spacy.tokens import Doc
 
-from ..docs import TURNS, get_mentions, speaker_of
+from ..annotations import TURNS, get_mentions, speaker_of
 from . import Results
 
 

@@ -9,7 +9,17 @@ from itertools import chain, islice
 
 from spacy.tokens import Doc, Span
 
-from ..docs import GENERIC, GROUP, PERSON, TURNS, UNKNOWN, Mention, speaker_of, time_of, turn_labels
+from ..annotations import (
+    GENERIC,
+    GROUP,
+    PERSON,
+    TURNS,
+    UNKNOWN,
+    Mention,
+    speaker_of,
+    time_of,
+    turn_labels,
+)
 from . import Results
 from .answers import Answer, answers, clock, word_end
 

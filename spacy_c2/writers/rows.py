@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..docs import speaker_of, time_of
+from ..annotations import speaker_of, time_of
 from .answers import answers
 
 

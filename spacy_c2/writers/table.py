@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
-from ..docs import PERSON, Mention, speaker_of, time_of
+from ..annotations import PERSON, Mention, speaker_of, time_of
 from . import Results
 from .answers import Answer, answers, clock
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..docs import Mention
+from ..annotations import Mention
 from . import Results, check_rewrite_options, english
 from .answers import Answer, answers, word_end
 from .grammar import Context, Role, role_of

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_c2.cast import parse_cast
 from spacy_c2.errors import C2Error
+from spacy_c2.people.cast import parse_cast
 from spacy_c2.readers import FORMATS, read, read_cast, turn_to_json
 from spacy_c2.turns import find_turns
 

@@ -1,0 +1,142 @@
+"""A Doc's answers: its mentions and their clusters."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from ..errors import C2Error
+from .keys import CLUSTER_PREFIX, MENTIONS, TURNS
+from .records import MENTION_RECORD, is_mention_key, store, stored
+from .retokenizing import moved_by_retokenizing
+
+Attended = tuple[tuple[int, int, float], ...]  # the start, end and weight of some spans
+
+
+@dataclass(frozen=True)
+class Mention:
+    """One answer. `start` and `end` count tokens, and `turn` indexes doc.spans["turns"].
+
+    `members` pairs each known member of a group with its probability.
+    """
+
+    start: int
+    end: int
+    kind: str
+    character: str | None = None
+    score: float | None = None
+    members: tuple[tuple[str, float], ...] = ()
+    cluster: int | None = None
+    turn: int | None = None
+
+    @property
+    def characters(self) -> list[str]:
+        return [self.character] if self.character else [name for name, _ in self.members]
+
+
+def set_mentions(
+    doc: Doc, mentions: Sequence[Mention], key: str = MENTIONS, prefix: str = CLUSTER_PREFIX
+) -> None:
+    """Write mentions and clusters, in place of any that an earlier run wrote."""
+    for old in [k for k, v in doc.user_data.items() if is_mention_key(k) and v and v["key"] == key]:
+        del doc.user_data[old]
+    for name in _cluster_keys(doc, prefix):
+        del doc.spans[name]
+    spans = [Span(doc, m.start, m.end, label=m.kind, kb_id=m.character or "") for m in mentions]
+    clusters: dict[int, list[Span]] = {}
+    for mention, span in zip(mentions, spans, strict=True):
+        members = [list(member) for member in mention.members]
+        record = {"key": key, "prefix": prefix, "score": mention.score, "members": members}
+        store(span, MENTION_RECORD, record)
+        if mention.cluster is not None:
+            clusters.setdefault(mention.cluster, []).append(span)
+    doc.spans[key] = spans
+    for number, cluster in enumerate((c for c in clusters.values() if len(c) > 1), start=1):
+        doc.spans[f"{prefix}_{number}"] = cluster
+
+
+def set_attended(
+    doc: Doc, mentions: Sequence[tuple[int, int]], attended: Sequence[Attended]
+) -> None:
+    """Add to mentions that are already set the eliminated spans that each attended to."""
+    for (start, end), row in zip(mentions, attended, strict=True):
+        stored(doc[start:end], MENTION_RECORD)["attended"] = [
+            [doc[first].idx, doc[first:after].end_char, weight] for first, after, weight in row
+        ]
+
+
+def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) -> list[Mention]:
+    """The answers on a Doc, by default under the keys that the component wrote them to."""
+    record: dict[str, Any] = next(
+        (v for k, v in doc.user_data.items() if is_mention_key(k) and v), {}
+    )
+    key = key or record.get("key", MENTIONS)
+    if key not in doc.spans:
+        raise C2Error(
+            f"The Doc has no spans under {key!r}. Run a pipeline with c2_coref_linker on it first."
+        )
+    if moved_by_retokenizing(doc, key) is not None:
+        raise C2Error(
+            "The Doc was retokenized after c2_coref_linker, so its spans are on the wrong words. "
+            "Move components such as merge_entities before it."
+        )
+    cluster_of = {
+        (span.start, span.end): number
+        for name, number in _cluster_keys(
+            doc, prefix or record.get("prefix", CLUSTER_PREFIX)
+        ).items()
+        for span in doc.spans[name]
+    }
+    turn_of = {
+        token: index
+        for index, turn in enumerate(doc.spans.get(TURNS, ()))
+        for token in range(turn.start, turn.end)
+    }
+    mentions = []
+    for span in doc.spans[key]:
+        record = stored(span, MENTION_RECORD)
+        mentions.append(
+            Mention(
+                start=span.start,
+                end=span.end,
+                kind=span.label_,
+                character=span.kb_id_ or None,
+                score=record.get("score"),
+                members=tuple((name, score) for name, score in record.get("members", ())),
+                cluster=cluster_of.get((span.start, span.end)),
+                turn=turn_of.get(span.start),
+            )
+        )
+    return mentions
+
+
+def character_of(span: Span) -> str | None:
+    group = span.doc.spans.get(stored(span, MENTION_RECORD).get("key", MENTIONS), ())
+    index = bisect_left(group, (span.start, span.end), key=lambda s: (s.start, s.end))
+    if index < len(group) and (group[index].start, group[index].end) == (span.start, span.end):
+        return group[index].kb_id_ or None
+    return None
+
+
+def characters_of(span: Span) -> list[str]:
+    if character := character_of(span):
+        return [character]
+    return [name for name, _ in stored(span, MENTION_RECORD).get("members", ())]
+
+
+def score_of(span: Span) -> float | None:
+    return stored(span, MENTION_RECORD).get("score")
+
+
+def attended_by(span: Span) -> list[tuple[Span | None, float]]:
+    return [
+        (span.doc.char_span(start, end, alignment_mode="expand"), weight)
+        for start, end, weight in stored(span, MENTION_RECORD).get("attended", ())
+    ]
+
+
+def _cluster_keys(doc: Doc, prefix: str) -> dict[str, int]:
+    numbers = {name: name.removeprefix(f"{prefix}_") for name in doc.spans}
+    return {name: int(n) for name, n in numbers.items() if n != name and n.isdecimal()}

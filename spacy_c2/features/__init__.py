@@ -1,1 +1,0 @@
-"""From a conversation to the tensors that the any-cast network reads and learns from."""

@@ -1,1 +1,0 @@
-"""Each head takes a conversation and its token vectors to losses, or to an answer."""

@@ -1,0 +1,1 @@
+"""The registered architectures: a folder for each, over what they share."""

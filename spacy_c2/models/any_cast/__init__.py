@@ -1,0 +1,1 @@
+"""C2 for any cast: the shipped model."""

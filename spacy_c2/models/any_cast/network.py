@@ -1,0 +1,145 @@
+"""C2 for any cast: shared mention vectors, MLSA, and two heads that hear each other."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from ..layers.basic import Features, mean_by
+from ..layers.mlsa import MLSA
+from ..layers.pointer import Attention, Pointer
+from .antecedents import AntecedentScorer
+from .clues import CLUES, HEADS, Clues
+from .detector import Detector
+from .inputs import MENTION_FEATURES, PAIR_FEATURES, WORD_ROWS, Chunk, DocInputs
+from .linker import GROUP, NAMELESS, Linker, LinkScorer, Memory
+
+_MLSA_HEADS = 8
+_EMBEDDING_WIDTH = 32
+_POINTER_WINDOW = 48
+_MENTIONS_AT_ONCE = 2048
+
+
+@dataclass
+class DocState:
+    mentions: Tensor  # [mentions, width], before MLSA
+    genders: Tensor  # [mentions], from -1 to 1
+    memory: Memory
+    attention: Attention | None
+
+
+@dataclass
+class Scores:
+    links: Tensor  # [mentions, NAMELESS + candidates]
+    members: Tensor  # [mentions, candidates]
+    antecedents: Tensor  # [mentions, 1 + antecedents]
+
+
+class AnyCastNetwork(nn.Module):
+    def __init__(
+        self,
+        inputs: int,
+        regulars: int,
+        width: int,
+        pair_width: int,
+        mlsa_layers: int,
+        passes: int,
+        dropout: float,
+        pointer: bool,
+    ) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(dropout)
+        self.detector = Detector(inputs, pair_width, dropout)
+        self.span = nn.Linear(2 * inputs, width)
+        self.turn = nn.Sequential(nn.Linear(inputs, width), nn.LayerNorm(width))
+        self.name = nn.Linear(inputs, width)
+        # These start at zero, so that a word or a person never seen adds nothing.
+        self.words = nn.Embedding.from_pretrained(torch.zeros(WORD_ROWS, _EMBEDDING_WIDTH), False)
+        self.people = nn.Embedding.from_pretrained(
+            torch.zeros(regulars + 1, _EMBEDDING_WIDTH), freeze=False, padding_idx=0
+        )
+        self.context = nn.Linear(width + 2 * _EMBEDDING_WIDTH, width)
+        self.identity = nn.Linear(_EMBEDDING_WIDTH, width)
+        self.features = Features(list(MENTION_FEATURES.values()), width)
+        self.norm = nn.LayerNorm(width)
+        self.biases = Features(list(PAIR_FEATURES.values()), _MLSA_HEADS + HEADS, scale=0.05)
+        self.mlsa = MLSA(mlsa_layers, width, _MLSA_HEADS, 2 * width, dropout)
+        self.antecedents = AntecedentScorer(width, pair_width, passes, dropout)
+        self.linker = Linker(width, pair_width, dropout)
+        self.clues = Clues(width)
+        self.link_scorers = nn.ModuleList(
+            LinkScorer(width, pair_width, CLUES if step else 0, dropout) for step in range(passes)
+        )
+        self.pointer = Pointer(width, _POINTER_WINDOW) if pointer else None
+
+    def read(self, tokens: Tensor, token_genders: Tensor, doc: DocInputs) -> DocState:
+        """Describe a Doc's mentions, turns and characters, once for all its chunks."""
+        first = doc.spans[:, 0]
+        turns = self.turn(mean_by(tokens, doc.token_turns, doc.turn_count + 1)[:-1])
+        parts = torch.arange(len(first), device=tokens.device).split(_MENTIONS_AT_ONCE)
+        mentions = torch.cat([self._describe(tokens, turns, doc, rows) for rows in parts])
+        mentions, attention = self._point(mentions, tokens, doc)
+        count = len(doc.identities)
+        characters = self.name(mean_by(tokens[doc.name_tokens], doc.name_owners, count))
+        characters = characters + self.identity(3 * self.people(doc.identities))
+        guesses = (token_genders.detach() / 2).tanh()
+        guessed = mean_by(guesses[doc.name_tokens, None], doc.name_owners, count)[:, 0]
+        genders = torch.where(doc.stated_genders != 0, doc.stated_genders, guessed)
+        return DocState(
+            mentions,
+            torch.where(doc.has_gender, guesses[first], doc.genders),
+            self.linker.remember(mentions, turns, characters, genders),
+            attention,
+        )
+
+    def _describe(self, tokens: Tensor, turns: Tensor, doc: DocInputs, rows: Tensor) -> Tensor:
+        ends = torch.cat([tokens[doc.spans[rows, 0]], tokens[doc.spans[rows, 1] - 1]], dim=1)
+        learned = 3 * torch.cat([self.words(doc.words[rows]), self.people(doc.speakers[rows])], 1)
+        return self.norm(
+            self.span(self.dropout(ends))
+            + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns[rows]], learned], dim=1)))
+            + self.features(doc.features[rows])
+        )
+
+    def _point(
+        self, mentions: Tensor, tokens: Tensor, doc: DocInputs
+    ) -> tuple[Tensor, Attention | None]:
+        """The detector tags tokens, so the spans that it eliminates are single tokens."""
+        if self.pointer is None:
+            return mentions, None
+        spans = self.norm(self.span(torch.cat([tokens, tokens], dim=1)))
+        starts = torch.arange(len(tokens), device=tokens.device)
+        opened, closed = (torch.bincount(edge, minlength=len(tokens) + 1) for edge in doc.spans.T)
+        is_eliminated = (opened - closed).cumsum(0)[:-1] == 0
+        return self.pointer(mentions, doc.spans[:, 0], spans, starts, is_eliminated)
+
+    def forward(self, state: DocState, chunk: Chunk) -> list[Scores]:
+        """The scores of each pass. The last is the answer."""
+        genders = state.genders[chunk.mentions]
+        biases = 5 * self.biases(chunk.pairs).permute(2, 0, 1)  # [heads, mentions, mentions]
+        mentions = self.mlsa(state.mentions[chunk.mentions], biases[:_MLSA_HEADS])
+        earlier_pairs = self.antecedents.describe(mentions, genders, chunk)
+        link_pairs = self.linker(mentions, genders, state.memory, chunk)
+        priors = self.linker.priors(genders, state.memory, chunk)
+        attention = self.clues.attend(mentions, biases[_MLSA_HEADS:])
+        passes: list[Scores] = []
+        beliefs = clues = None
+        antecedents = mentions.new_empty(0)
+        for step, link_scorer in enumerate(self.link_scorers):
+            linked = None if beliefs is None else beliefs[:, NAMELESS:]
+            # No later pass reads the first one's antecedents.
+            if step or self.training or len(self.link_scorers) == 1:
+                antecedents = self.antecedents(mentions, earlier_pairs, chunk, step, linked)
+            if beliefs is not None:
+                clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
+            links, members = link_scorer(mentions, link_pairs, priors, chunk, clues)
+            passes.append(Scores(links, members, antecedents))
+            beliefs = _beliefs(links.detach(), members.detach())
+        return passes
+
+
+def _beliefs(links: Tensor, members: Tensor) -> Tensor:
+    """How likely each mention is each answer, or has that candidate among its members."""
+    probabilities = links.softmax(-1)
+    included = probabilities[:, GROUP, None] * members.sigmoid()
+    return probabilities + nn.functional.pad(included, (NAMELESS, 0))

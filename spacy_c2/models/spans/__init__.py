@@ -1,0 +1,1 @@
+"""Span ranking that reuses eliminated spans."""

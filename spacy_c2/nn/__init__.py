@@ -1,1 +1,0 @@
-"""The networks, in plain PyTorch."""

@@ -1,0 +1,1 @@
+"""Casts, rosters, and names with their spellings."""

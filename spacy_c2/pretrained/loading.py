@@ -1,0 +1,115 @@
+"""The shipped weights: heads, and a change to an encoder that is fetched on first use."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model
+
+from ..errors import C2Error, C2Warning
+from ..models.architectures import C2Model, HeadShim, head_shim
+from ..models.encoder.quick import check_precision
+from ..models.encoder.transformer import transformer_in
+from .base import load_base
+from .names import SHIPPED, usable
+from .transplant import refit_inputs, with_regulars
+from .weights import apply_change, read_head
+
+FOLDER = SHIPPED
+_PENDING = "pretrained"
+
+
+def names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.json"))
+
+
+def check_name(name: str) -> None:
+    if name not in names():
+        raise C2Error(f"No shipped model is called {name!r}. Choose from: {', '.join(names())}.")
+
+
+@registry.architectures("spacy_c2.Pretrained.v1")
+def build_pending(name: str = "default", precision: str | None = None) -> C2Model:
+    """Stands in for a shipped model until the component needs it, or loads a saved one."""
+    check_precision(precision or "plain")
+    return Model(_PENDING, _not_loaded, attrs={"name": name, "precision": precision})
+
+
+def is_pending(model: C2Model) -> bool:
+    return model.name == _PENDING
+
+
+def build_model(architecture: dict[str, Any]) -> C2Model:
+    return registry.resolve({"model": architecture})["model"]
+
+
+def load_pending(model: C2Model) -> tuple[C2Model, dict[str, Any]]:
+    name = usable(model.attrs["name"])
+    if name != model.attrs["name"]:
+        lacking = _manifest(model.attrs["name"])["encoder"]["name"]
+        warnings.warn(
+            f"This machine is set to work offline, and lacks {lacking}, "
+            f"so the {name} model answers. Add that encoder, or ask for {name} by name.",
+            C2Warning,
+            stacklevel=2,
+        )
+    return load_model(name, model.attrs["precision"])
+
+
+def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[str, Any]]:
+    """A shipped model with its own encoder, and the architecture that rebuilds it."""
+    manifest = _manifest(name)
+    if precision:
+        manifest["architecture"]["tok2vec"]["precision"] = precision
+    model = build_model(manifest["architecture"])
+    transformer = transformer_in(model)
+    load_base(transformer, manifest["encoder"])
+    head_shim(model).build(manifest["sizes"])
+    head_shim(model).head.load_state_dict(read_head(FOLDER / f"{name}.safetensors"))
+    apply_change(transformer.transformer, FOLDER / f"{name}.safetensors")
+    return model, manifest["architecture"]
+
+
+def start_from(
+    name: str, shim: HeadShim, transformer: Any, head_only: bool, docs: Sequence[Doc]
+) -> None:
+    """Put a shipped model's weights into a head and an encoder that are about to be trained."""
+    if name == "default" and (shim.sizes or {})["inputs"] == _manifest("medium")["sizes"]["inputs"]:
+        name = "medium"  # which configs of this width were written for
+    sizes, head = _manifest(name)["sizes"], read_head(FOLDER / f"{name}.safetensors")
+    shipped = transformer_in(load_model(name)[0])
+    try:
+        if not head_only or _is_same_base(transformer.transformer, shipped.transformer):
+            transformer.transformer.load_state_dict(shipped.transformer.state_dict())
+        elif shim.sizes:
+            head = refit_inputs(head, shipped, transformer, docs)
+            head = with_regulars(head, sizes["regulars"], shim.sizes["regulars"])
+            sizes = shim.sizes
+        shim.build(sizes)
+        # A pointer that the shipped model lacks starts afresh.
+        fresh = {k: v for k, v in shim.head.state_dict().items() if ".pointer." in k}
+        shim.head.load_state_dict(fresh | head)
+    except (RuntimeError, AttributeError, TypeError, KeyError):
+        raise C2Error(
+            f"The shipped model {name!r} has another encoder or other sizes than this config. "
+            f"Train configs/{name}.cfg with those unchanged, or leave start_from empty."
+        ) from None
+
+
+def _is_same_base(one: Any, other: Any) -> bool:
+    """By content, since a name may be an alias or a folder. No shipped model tunes its words."""
+    words = (encoder.get_input_embeddings().weight for encoder in (one, other))
+    return one.state_dict().keys() == other.state_dict().keys() and torch.equal(*words)
+
+
+def _manifest(name: str) -> dict[str, Any]:
+    check_name(name)
+    return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf8"))
+
+
+def _not_loaded(model: C2Model, X: Any, is_train: bool) -> Any:
+    raise C2Error("The shipped model loads on first use. Call the pipeline, not its model.")

@@ -1,0 +1,1 @@
+"""Metrics, scorers and the rule baseline."""

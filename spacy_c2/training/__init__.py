@@ -1,0 +1,1 @@
+"""From labelled corpora to examples, and how they are varied and scheduled."""

@@ -1,0 +1,165 @@
+"""The corpus readers that training configs name."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import registry
+
+from .. import annotations
+from ..annotations.gold import get_gold
+from ..annotations.keys import GROUP
+from ..errors import C2Error
+from . import renaming, variations
+from .convert import copy_parse, read_docbin
+from .free_labels import with_pronouns
+from .scenes import Scene, doc_to_scene, scene_to_doc
+
+Reader = Callable[[Language], Iterable[Example]]
+
+
+def make_example(reference: Doc, given_mentions: bool = False) -> Example:
+    """Pair a reference with its input: the same tokens, turns, cast, genre and parse."""
+    words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
+    doc = Doc(reference.vocab, words=words, spaces=spaces)
+    if reference.has_annotation("DEP"):
+        copy_parse(reference, doc)
+    if genre := annotations.get_genre(reference):
+        doc.user_data[annotations.GENRE] = genre
+    doc.spans[annotations.TURNS] = [
+        Span(doc, t.start, t.end, t.label) for t in annotations.get_turns(reference)
+    ]
+    doc._.cast = annotations.get_cast(reference)
+    if given_mentions:
+        singular = (m for m in get_gold(reference).marks if m.kind not in (None, GROUP))
+        spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in singular)
+        doc.spans[annotations.GIVEN_MENTIONS] = [span for span in spans if span is not None]
+    return Example(doc, reference)
+
+
+@registry.readers("spacy_c2.Corpus.v1")
+def create_corpus(path: Path | None, given_mentions: bool = True, limit: int = 0) -> Reader:
+    """Reads DocBins, keeping the turns and the cast that spacy.Corpus.v1 would drop."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        references = [doc for file in _docbins(path) for doc in read_docbin(nlp, file)]
+        for reference in references[: limit or None]:
+            yield make_example(reference, given_mentions)
+
+    return read
+
+
+@dataclass(frozen=True)
+class _Rates:
+    rename: float
+    anonymise: float
+    lower: float
+    hide_cast: float
+    upper: float
+    pronouns: float
+
+
+@registry.readers("spacy_c2.VariedCorpus.v1")
+def create_varied_corpus(
+    path: Path | None,
+    seed: int,
+    shares: dict[str, float] | None = None,
+    max_words: int = 600,
+    rename: float = 0.4,
+    anonymise: float = 0.08,
+    lower: float = 0.1,
+    hide_cast: float = 0.3,
+    upper: float = 0.0,
+    pronouns: float = 0.0,
+    join: float = 0.0,
+) -> Reader:
+    """An endless stream that varies a conversation anew each time. Set `max_epochs = -1`.
+
+    `shares` weighs the words drawn from each DocBin of a folder, by the file's stem.
+    """
+    rates = _Rates(rename, anonymise, lower, hide_cast, upper, pronouns)
+
+    def read(nlp: Language) -> Iterator[Example]:
+        random = Random(seed)
+        sources = {f.stem: [doc_to_scene(d) for d in read_docbin(nlp, f)] for f in _docbins(path)}
+        sizes = {name: float(sum(s.word_count for s in found)) for name, found in sources.items()}
+        weights = {name: weight for name, weight in (shares or sizes).items() if weight > 0}
+        if not weights or not all(sizes.get(name) for name in weights):
+            raise C2Error(
+                f"{path} has no text for {', '.join(weights) or 'training'}. "
+                "Convert the corpus first, or correct the reader's `shares`."
+            )
+        streams = {name: _shuffled(sources[name], max_words, join, random) for name in weights}
+        drawn = dict.fromkeys(weights, 0)
+        while True:
+            name = min(drawn, key=lambda name: drawn[name] / weights[name])
+            scene = next(streams[name])
+            drawn[name] += scene.word_count
+            scene = _varied(scene, rates, random)
+            yield make_example(scene_to_doc(nlp, scene, labels_in_text=random.random() > 0.04))
+
+    return read
+
+
+def _docbins(path: Path | None) -> list[Path]:
+    if path is None:
+        raise C2Error("The corpus has no path. Pass --paths.train and --paths.dev.")
+    files = sorted(Path(path).rglob("*.spacy")) if Path(path).is_dir() else [Path(path)]
+    if not files or not files[0].exists():
+        raise C2Error(f"There is no .spacy file at {path}. Make one with `spacy-c2 convert`.")
+    return files
+
+
+def _shuffled(scenes: list[Scene], max_words: int, join: float, random: Random) -> Iterator[Scene]:
+    while True:
+        pieces: list[Scene] = []
+        for run in _runs(scenes, 2 * max_words, join, random):
+            is_one = len(run) == 1
+            pieces += (
+                variations.split(run[0], max_words, random) if is_one else [variations.joined(run)]
+            )
+        yield from random.sample(pieces, len(pieces))
+
+
+def _runs(scenes: list[Scene], most_words: int, join: float, random: Random) -> list[list[Scene]]:
+    """Consecutive scenes with one cast. Each stays with the one before at the rate `join`."""
+    runs = [scenes[:1]]
+    for before, scene in pairwise(scenes):
+        fits = join and sum(s.word_count for s in [*runs[-1], scene]) <= most_words
+        if fits and scene.cast == before.cast and random.random() < join:
+            runs[-1].append(scene)
+        else:
+            runs.append([scene])
+    return runs
+
+
+def _varied(scene: Scene, rates: _Rates, random: Random) -> Scene:
+    def happens(rate: float) -> bool:
+        return rate > 0 and random.random() < rate
+
+    if happens(rates.pronouns):
+        scene = with_pronouns(scene)
+    if happens(rates.rename):
+        scene = renaming.renamed(scene, random)
+        if happens(0.5):
+            scene = renaming.with_first_names(scene)
+    if happens(rates.hide_cast):
+        scene = replace(scene, cast=())
+    elif not scene.cast and happens(0.3):
+        scene = renaming.with_made_up_cast(scene, random)
+    if happens(rates.anonymise):
+        scene = renaming.anonymised(scene, random)
+    elif happens(rates.anonymise / 4):
+        scene = variations.without_speakers(scene)
+    elif happens(rates.upper):
+        scene = renaming.with_capital_labels(scene)
+        if happens(0.25):
+            scene = variations.in_capitals(scene)
+    if happens(0.3):
+        scene = variations.without_groups(scene)
+    return variations.as_recognised(scene) if happens(rates.lower) else scene
