@@ -98,7 +98,14 @@ class CorefLinker(TrainablePipe):
             links = [link.above(self.threshold) for link in found.links]
             mentions = [
                 annotations.Mention(
-                    start, end, link.kind, link.character, link.score, link.members, cluster
+                    start,
+                    end,
+                    link.kind,
+                    link.character,
+                    link.score,
+                    link.members,
+                    cluster,
+                    is_everybody=link.is_everybody,
                 )
                 for (start, end), link, cluster in zip(
                     found.spans, links, found.clusters, strict=True

@@ -5,7 +5,7 @@ import warnings
 from spacy.tokens import Doc, Span
 
 from ..errors import C2Warning
-from .mentions import attended_by, character_of, characters_of, score_of
+from .mentions import attended_by, character_of, characters_of, is_everybody, score_of
 from .records import MENTION_RECORD, TURN_RECORD
 from .turns import speaker_of
 
@@ -14,6 +14,7 @@ _GETTERS = {
     "character": character_of,
     "characters": characters_of,
     "character_score": score_of,
+    "is_everybody": is_everybody,
     "speaker": speaker_of,
 }
 

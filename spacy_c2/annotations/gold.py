@@ -26,6 +26,7 @@ class Mark:
     is_name: bool = False
     all_members: bool = True  # whether `members` lacks nobody who has a name
     findable: bool = True  # False where the corpus marks more than this package looks for
+    is_everybody: bool = False  # a group of all who are present, whatever `members` lists
 
     def moved(self, start: int, end: int) -> "Mark":
         return replace(self, start=start, end=end)
@@ -73,6 +74,7 @@ def set_gold(doc: Doc, gold: Gold) -> None:
                 mark.character,
                 members=tuple((member, 1.0) for member in mark.members),
                 cluster=numbers.setdefault(mark.entity, len(numbers)) if mark.entity else None,
+                is_everybody=mark.is_everybody,
             )
     set_mentions(doc, [mentions[place] for place in sorted(mentions)])
     doc.user_data[_RECORD] = {"marks": [asdict(m) for m in gold.marks], "genders": gold.genders}
@@ -113,4 +115,5 @@ def _mark_of(doc: Doc, mention: Mention) -> Mark:
         members=tuple(name for name, _ in mention.members),
         entity=mention.character or (None if kind in (GENERIC, UNKNOWN) else own),
         is_name=kind == PERSON and is_name(span.text, mention.character, True),
+        is_everybody=mention.is_everybody,
     )

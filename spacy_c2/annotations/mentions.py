@@ -19,7 +19,8 @@ Attended = tuple[tuple[int, int, float], ...]  # the start, end and weight of so
 class Mention:
     """One answer. `start` and `end` count tokens, and `turn` indexes doc.spans["turns"].
 
-    `members` pairs each known member of a group with its probability.
+    `members` pairs each known member of a group with its probability. A group that
+    `is_everybody` has all the speakers for its members.
     """
 
     start: int
@@ -30,6 +31,7 @@ class Mention:
     members: tuple[tuple[str, float], ...] = ()
     cluster: int | None = None
     turn: int | None = None
+    is_everybody: bool = False
 
     @property
     def characters(self) -> list[str]:
@@ -49,7 +51,7 @@ def set_mentions(
     for mention, span in zip(mentions, spans, strict=True):
         members = [list(member) for member in mention.members]
         record = {"key": key, "prefix": prefix, "score": mention.score, "members": members}
-        store(span, MENTION_RECORD, record)
+        store(span, MENTION_RECORD, record | ({"everybody": True} if mention.is_everybody else {}))
         if mention.cluster is not None:
             clusters.setdefault(mention.cluster, []).append(span)
     doc.spans[key] = spans
@@ -107,6 +109,7 @@ def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) ->
                 members=tuple((name, score) for name, score in record.get("members", ())),
                 cluster=cluster_of.get((span.start, span.end)),
                 turn=turn_of.get(span.start),
+                is_everybody=record.get("everybody", False),
             )
         )
     return mentions
@@ -128,6 +131,10 @@ def characters_of(span: Span) -> list[str]:
 
 def score_of(span: Span) -> float | None:
     return stored(span, MENTION_RECORD).get("score")
+
+
+def is_everybody(span: Span) -> bool:
+    return stored(span, MENTION_RECORD).get("everybody", False)
 
 
 def attended_by(span: Span) -> list[tuple[Span | None, float]]:

@@ -23,13 +23,14 @@ class Link:
     character: str | None = None
     score: float | None = None
     members: tuple[tuple[str, float], ...] = ()
+    is_everybody: bool = False
 
     def above(self, threshold: float) -> "Link":
         """The link without the names that score below the threshold."""
         members = tuple(member for member in self.members if member[1] >= threshold)
         if self.score is not None and self.score < threshold:
             return Link(self.kind)
-        return replace(self, members=members)
+        return replace(self, members=members, is_everybody=self.is_everybody and bool(members))
 
 
 @dataclass
