@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..turns import Turn, is_placeholder, looks_like_speaker
 from .front_matter import front_matter
 from .furniture import is_direction, is_heading, label_of, plain_lines
-from .labels import OPENER
+from .labels.layout import OPENER
 from .pieces import Piece, ends_sentence, join, one_line, reads_as_talk
 from .teams_pane import with_plain_headings
 from .times import CLOCK, seconds, without_stamps

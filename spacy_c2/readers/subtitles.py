@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..turns import Turn, is_anonymous, is_placeholder, looks_like_speaker, split_joint
 from .cues import TimedBlock, read_blocks
 from .furniture import LABELLED, is_direction
-from .labels import OPENER, bracketed_names, is_device
+from .labels.layout import OPENER, bracketed_names, is_device
 from .pieces import Piece, ends_sentence, join, one_line, sounds_spoken
 from .times import without_stamps
 

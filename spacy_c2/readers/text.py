@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..turns import Turn, is_placeholder, looks_like_speaker
 from .front_matter import front_matter, notes_end, notes_start
 from .furniture import is_aside, is_direction, is_heading, label_of, plain_lines
-from .labels import labelled_turns, with_colons, without_prefixes
+from .labels.layout import labelled_turns, with_colons, without_prefixes
 from .pieces import Piece, join
 from .times import CLOCK, seconds, without_stamps
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..turns import TextTurn, find_turns, looks_like_speaker
-from .furniture import LABELLED, label_of
-from .pieces import reads_as_talk
+from ...turns import TextTurn, find_turns, looks_like_speaker
+from ..furniture import LABELLED, label_of
+from ..pieces import reads_as_talk
 
 OPENER = re.compile(
     r"(?i:remember|first|second|third|next|finally|now|look|listen|okay|ok|yes|no|well|question"
