@@ -50,6 +50,13 @@ def test_markup(scene_of):
     ]
 
 
+def test_markup_for_everybody_and_for_no_mention(scene_of):
+    scene = scene_of("Raj: {We|*all} did phase {I|-}.\nAna: Yes.\nAll: Yes.\nLee: {Lee|-} shore.")
+    (mark,) = (mark for line in scene.lines for mark in line.marks)
+    assert (mark.kind, mark.is_everybody, mark.members) == ("GROUP", True, ("Ana", "Lee", "Raj"))
+    assert scene.lines[0].text == "We did phase I."
+
+
 def test_a_stray_brace_is_refused_with_its_line(scene_of):
     with pytest.raises(C2Error, match="line 2"):
         scene_of("Ana: Hi.\nRaj: {he|Tom left.")

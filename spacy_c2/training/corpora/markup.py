@@ -39,24 +39,32 @@ def _check_braces(row: str, place: str) -> None:
 
 
 def _read_lines(text: str) -> tuple[Line, ...]:
-    return tuple(_read_line(t.speakers, text[t.start : t.end]) for t in find_turns(text))
+    turns = find_turns(text)
+    labels = {label for turn in turns for label in turn.speakers if not is_placeholder(label)}
+    everybody = tuple(sorted(labels))
+    return tuple(_read_line(t.speakers, text[t.start : t.end], everybody) for t in turns)
 
 
-def _read_line(speakers: tuple[str, ...], marked: str) -> Line:
+def _read_line(speakers: tuple[str, ...], marked: str, everybody: tuple[str, ...]) -> Line:
     speaker = speakers[0] if len(speakers) == 1 and not is_placeholder(speakers[0]) else None
     text, position, marks = "", 0, []
+    taken: set[int] = set()
     for match in _MARK.finditer(marked):
         text += marked[position : match.start()]
         words, position = match[1].strip(), match.end()
         default = speaker if pronoun_form(words) == Form.FIRST else words
+        start, end = len(text), len(text) + len(words)
+        who = (match[2] or default or "").strip()
         if match[2] is None and pronoun_form(words) and default in (None, words):
-            marks.append(Mark(len(text), len(text) + len(words), None))
-        else:
-            who = (match[2] or default or "").strip()
-            marks.append(_mark(len(text), words, who))
+            marks.append(Mark(start, end, None))
+        elif who == "*all":
+            entity = "+".join(everybody) or None
+            marks.append(Mark(start, end, GROUP, None, everybody, entity, is_everybody=True))
+        elif who != "-":
+            marks.append(_mark(start, words, who))
+        taken.update(range(start, end))
         text += words
     text += marked[position:]
-    taken = {offset for mark in marks for offset in range(mark.start, mark.end)}
     for match in _PRONOUN.finditer(text):
         if match.start() in taken:
             continue
