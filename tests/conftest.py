@@ -1,8 +1,10 @@
 import os
 import string
+import sys
 from pathlib import Path
 
 import pytest
+from answers import EXAMPLE
 
 ROOT = Path(__file__).parent.parent
 
@@ -13,6 +15,23 @@ def data():
     if not os.environ.get("SPACY_C2_DATA"):
         pytest.skip("SPACY_C2_DATA is not set")
     return Path(os.environ["SPACY_C2_DATA"])
+
+
+@pytest.fixture
+def run(capfd, monkeypatch, tmp_path):
+    """Runs the command in this process, which has spaCy loaded already."""
+    from spacy_c2.cli import main
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "talk.txt").write_text(EXAMPLE)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["spacy-c2", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capfd.readouterr()
+
+    return run
 
 
 @pytest.fixture(scope="session")

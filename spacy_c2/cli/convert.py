@@ -21,10 +21,12 @@ def convert(
     """Turn labelled corpora into a DocBin for `spacy train`."""
     from spacy.lang.en import English
 
+    from ..jobs.overwriting import protect_inputs
     from ..jobs.pipeline import load_saved
     from ..readers import read_cast
-    from ..training.convert import add_parses, read_labelled, write_docbin
+    from ..training.convert import add_parses, corpus_sources, read_labelled, write_docbin
 
+    protect_inputs(output, [*corpus_sources(paths, format), cast], parser)
     members = read_cast(cast) if cast else []
     docs = read_labelled(English(), paths, format, members, parse_seasons(seasons), lower)
     if parser:

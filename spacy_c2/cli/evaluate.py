@@ -23,11 +23,13 @@ def evaluate(
 ) -> None:
     """Score a model on labelled conversations, beside the rule baseline."""
     from ..jobs.evaluation import compare_with_rules, score_table
+    from ..jobs.overwriting import protect_inputs
     from ..jobs.pipeline import open_pipeline
     from ..readers import read_cast
-    from ..training.convert import read_labelled
+    from ..training.convert import corpus_sources, read_labelled
     from ..writers.files import write_whole
 
+    protect_inputs(output, [*corpus_sources(paths, format), cast], model)
     nlp = open_pipeline(model, gpu_id=gpu_id)
     references = read_labelled(nlp, paths, format, read_cast(cast) if cast else [], lower=lower)
     scores = compare_with_rules(nlp, references, raw)

@@ -60,6 +60,7 @@ def link(
     """Say who each person mention in a transcript is."""
     from .. import readers
     from ..jobs import folder as folder_job
+    from ..jobs.overwriting import protect_inputs
 
     rewrite_threshold = _REWRITE_THRESHOLD if threshold is None else threshold
     if folder := folder_job.only_folder(paths, any((workers, engine, ray_address))):
@@ -79,6 +80,7 @@ def link(
         typer.echo(f"spacy-c2: {tally}.", err=True)
         raise typer.Exit(_SOME_FILES_SKIPPED if tally.skipped else 0)
 
+    protect_inputs(output, [*paths, cast], model)
     shared = readers.read_cast(cast) if cast else []
     readers.check_shared_cast(shared, len(paths))
     format = format or (writers.format_for(output) if output else "table")

@@ -1,12 +1,13 @@
 """Transcripts and casts, as people have them. Nothing here imports spaCy or torch."""
 
-from .cast_files import cast_for, check_shared_cast, is_cast_file, read_cast
+from .cast_files import cast_for, casts_beside, check_shared_cast, is_cast_file, read_cast
 from .formats import FORMATS, read
 from .saved import turn_to_json
 
 __all__ = [
     "FORMATS",
     "cast_for",
+    "casts_beside",
     "check_shared_cast",
     "is_cast_file",
     "read",

@@ -41,13 +41,18 @@ def is_cast_file(path: str | Path) -> bool:
     return Path(path).name.lower().endswith(_SIDECARS)
 
 
+def casts_beside(transcript_path: str | Path) -> list[Path]:
+    """The files, such as `NAME.cast.yml`, that give one transcript its own cast."""
+    path = Path(transcript_path)
+    places = (path.parent / (name + end) for name in (path.name, path.stem) for end in _SIDECARS)
+    return list(dict.fromkeys(place for place in places if place.is_file()))
+
+
 def cast_for(transcript_path: str | Path, shared: list[Entry]) -> list[Entry]:
     """The shared cast, extended by `NAME.cast.yml` beside the transcript."""
     if str(transcript_path) == "-":
         return list(shared)
-    path = Path(transcript_path)
-    places = (path.parent / (name + end) for name in (path.name, path.stem) for end in _SIDECARS)
-    found = list(dict.fromkeys(place for place in places if place.is_file()))
+    path, found = Path(transcript_path), casts_beside(transcript_path)
     if not found:
         return list(shared)
     if len(found) > 1:

@@ -39,8 +39,6 @@ def read_labelled(
     lower: bool = False,
 ) -> list[Doc]:
     """Reference Docs from files and folders."""
-    if format is not None and format not in FORMATS:
-        raise C2Error(f"Unknown corpus format {format!r}. Choose from {', '.join(FORMATS)}.")
     found: list[Doc] = []
     for path in _files(paths, format):
         if path.suffix == ".spacy" and not lower:
@@ -63,6 +61,12 @@ def read_labelled(
             "Check the path, --format and --seasons."
         )
     return found
+
+
+def corpus_sources(paths: Sequence[Path], format: str | None) -> Iterator[Path]:
+    """The labelled files, and the text that LitBank keeps beside each."""
+    for path in _files(paths, format):
+        yield from [path, path.with_suffix(".txt")] if path.suffix == ".ann" else [path]
 
 
 def add_parses(parser: Language, found: Sequence[Doc]) -> None:
@@ -101,6 +105,8 @@ def write_docbin(found: Iterable[Doc], path: Path) -> None:
 
 
 def _files(paths: Sequence[Path], format: str | None) -> Iterator[Path]:
+    if format is not None and format not in FORMATS:
+        raise C2Error(f"Unknown corpus format {format!r}. Choose from {', '.join(FORMATS)}.")
     suffixes = (FORMATS[format],) if format else (*FORMATS.values(), ".spacy")
     for path in paths:
         if not path.exists():

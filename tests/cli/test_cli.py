@@ -2,26 +2,10 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from answers import ANSWER, EXAMPLE
-
-from spacy_c2.cli import main
-
-
-@pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    """Runs the command in this process, which has spaCy loaded already."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "talk.txt").write_text(EXAMPLE)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["spacy-c2", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capfd.readouterr()
-
-    return run
 
 
 def test_link_table(run):
@@ -115,3 +99,7 @@ def test_convert_then_evaluate(run, tmp_path):
     scores = json.loads((tmp_path / "scores.json").read_text())
     assert status == 0 and "rules" in out
     assert scores["model"]["third_f"] == scores["rules"]["who"] == 1
+
+
+def test_version(run):
+    assert run("--version") == (0, f"spacy-c2 {version('spacy-c2')}\n", "")
