@@ -1,4 +1,4 @@
-"""Get the public corpora, from upstream or from a folder, and verify the Friends files."""
+"""Get the public corpora, from upstream or from a folder, and verify them."""
 
 import hashlib
 import io
@@ -7,6 +7,7 @@ import sys
 import urllib.request
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 import typer
 
@@ -20,17 +21,29 @@ FRIENDS_CHECKSUMS = {
     "dev": {"17c581cd7787c37d98beca619682542c"},
     "tst": {"59cfea0b7a9566b29a9cdd56d44cfb79"},
 }
-# Each archive, the folder in it that is wanted, and the patterns to take from there.
+GUM_GENRES = ("bio", "conversation", "court", "interview", "news", "podcast", "vlog")
+
+
+class Archive(NamedTuple):
+    url: str
+    folder: str  # the one that is wanted
+    patterns: tuple[str, ...]  # the files to take from there
+    checksum: str  # of those files, by `content_checksum`
+
+
+# A tag or a branch can move, so it is the checksum that pins these two.
 ARCHIVES = {
-    "gum": (
+    "gum": Archive(
         "https://github.com/amir-zeldes/gum/archive/refs/tags/V11.1.0.zip",
         "",
-        ("dep/*.conllu", "splits.md"),
+        (*(f"dep/GUM_{genre}_*.conllu" for genre in GUM_GENRES), "splits.md"),
+        "37e4735d351a9062865610ec37167710b26031770dc44e58e3b152021e4050f2",
     ),
-    "litbank": (
+    "litbank": Archive(
         "https://github.com/dbamman/litbank/archive/refs/heads/master.zip",
         "coref/tsv",
         ("*.ann", "*.txt"),
+        "132e979d1d6a17415b85b8a1e6d2c402e0a4b0e87ab8dcd423a44b117028dd11",
     ),
 }
 
@@ -63,26 +76,44 @@ def fetch_friends(source: str, output: Path) -> None:
         (output / f"{split}.json").write_bytes(data)
 
 
-def unpacked(corpus: str, downloads: Path) -> Path:
-    """The corpus's folder in its upstream archive, which is downloaded once."""
-    url, inner, _ = ARCHIVES[corpus]
-    folder = downloads / f"{corpus}.unpacked"
+def content_checksum(files: list[Path]) -> str:
+    """One SHA-256 for the names and lines of some files, whichever line ends git gave them."""
+    digest = hashlib.sha256()
+    for file in sorted(files, key=lambda file: file.name):
+        digest.update(b"\n".join([file.name.encode(), *file.read_bytes().splitlines(), b"\0"]))
+    return digest.hexdigest()
+
+
+def unpacked_archive(url: str, folder: Path) -> Path:
+    """The top folder of a repository's archive, which is downloaded once."""
     if not folder.exists():
         zipfile.ZipFile(io.BytesIO(download(url))).extractall(folder.with_suffix(".part"))
         folder.with_suffix(".part").rename(folder)
-    return next(folder.iterdir()) / inner
+    return next(folder.iterdir())
+
+
+def unpacked(corpus: str, downloads: Path) -> Path:
+    archive = ARCHIVES[corpus]
+    return unpacked_archive(archive.url, downloads / f"{corpus}.unpacked") / archive.folder
 
 
 def fetch_archive(corpus: str, source: str, output: Path) -> None:
-    *_, patterns = ARCHIVES[corpus]
+    archive = ARCHIVES[corpus]
     folder = unpacked(corpus, output.parent) if source == "upstream" else Path(source)
-    for pattern in patterns:
-        if not (files := sorted(folder.glob(pattern))):
+    files: list[Path] = []
+    for pattern in archive.patterns:
+        if not (found := list(folder.glob(pattern))):
             sys.exit(f"{folder} has no {pattern}. Name the folder that holds {corpus}.")
-        for file in files:
-            target = output / file.relative_to(folder)
-            target.parent.mkdir(exist_ok=True)
-            shutil.copyfile(file, target)
+        files += found
+    if content_checksum(files) != archive.checksum:
+        sys.exit(
+            f"{folder} has the wrong checksum, so it is not the {corpus} that the shipped models "
+            "learned from. Name a folder that holds that version."
+        )
+    for file in files:
+        target = output / file.relative_to(folder)
+        target.parent.mkdir(exist_ok=True)
+        shutil.copyfile(file, target)
 
 
 def main(corpus: str, source: str, output: Path) -> None:

@@ -21,7 +21,7 @@ Corpus = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Labelled 
 CorpusFormat = Annotated[
     str | None,
     typer.Option(
-        help="markup, emory, gum or litbank for people; conll2012, ontogum, corefud or "
+        help="markup, talk, emory, gum or litbank for people; conll2012, ontogum, corefud or "
         "litbank-spans for all noun phrases. By default, by suffix."
     ),
 ]

@@ -15,10 +15,17 @@ from .corpora.emory import read_emory
 from .corpora.gum import read_gum
 from .corpora.litbank import read_litbank, read_litbank_spans
 from .corpora.markup import read_markup
+from .corpora.talk import read_talk
 from .scenes import Scene, doc_to_scene, scene_to_doc
 from .variations import as_recognised
 
-_PEOPLE = {"markup": ".txt", "emory": ".json", "gum": ".conllu", "litbank": ".ann"}
+_PEOPLE = {
+    "markup": ".txt",
+    "talk": ".jsonl",
+    "emory": ".json",
+    "gum": ".conllu",
+    "litbank": ".ann",
+}
 # OntoNotes' files end in _conll, and OntoGUM's in .conll.
 _GENERAL = {"conll2012": "conll", "ontogum": "conll", "corefud": ".conllu", "litbank-spans": ".ann"}
 FORMATS = _PEOPLE | _GENERAL
@@ -130,4 +137,5 @@ def _scenes(nlp: Language, path: Path, format: str, seasons: Collection[int]) ->
         return map(doc_to_scene, read_docbin(nlp, path))
     if format == "emory":
         return read_emory(path, seasons)
-    return {"markup": read_markup, "gum": read_gum, "litbank": read_litbank}[format](path)
+    readers = {"markup": read_markup, "talk": read_talk, "gum": read_gum, "litbank": read_litbank}
+    return readers[format](path)
