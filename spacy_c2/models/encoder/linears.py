@@ -1,4 +1,7 @@
-"""Linear layers for prediction on a CPU, with their matrices prepared once."""
+"""Linear layers on a CPU, with their matrices prepared once.
+
+PyTorch has no public way to these, so they use its private operators.
+"""
 
 from collections.abc import Callable
 from functools import cache, partial

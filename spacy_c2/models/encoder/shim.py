@@ -22,6 +22,7 @@ from .cpu import has_bfloat16
 from .low_rank import LowRankBert
 
 _PIECES_AT_ONCE = 2048
+_SIZE_STEP = 32
 # So that one learning rate suits an encoder whether or not it trains in low rank.
 _LOW_RANK_RATE_SCALE = 5.0
 _PLAIN = {r"\s+": " ", "[‘’]": "'", "[“”]": '"', "…": "..."}
@@ -109,7 +110,10 @@ class WindowedShim(HFShim):
         mask = inputs["attention_mask"].bool()
         windows = inputs["input_ids"][mask].split(mask.sum(1).tolist())
         hidden = torch.zeros(*mask.shape, self._model.config.hidden_size, device=mask.device)
-        hidden[mask] = self._low_rank.run(windows)
+        # oneDNN keeps code and buffers for each size that it meets, so it meets only a few.
+        pieces = sum(map(len, windows))
+        filler = windows[0].new_zeros(_SIZE_STEP - pieces % _SIZE_STEP)
+        hidden[mask] = self._low_rank.run([*windows, filler])[:pieces]
         return BaseModelOutput(last_hidden_state=hidden)  # type: ignore[arg-type]
 
     def _is_frozen(self, name: str) -> bool:
