@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import C2Error, C2Warning
+from ..writers.escaping import without_controls
 from .convert import convert
 from .evaluate import evaluate
 from .link import link
@@ -71,4 +72,5 @@ def _show_warning(message: Any, *_: Any, **__: Any) -> None:
 
 
 def _say(level: str, message: object) -> None:
-    print(f"spacy-c2: {level}: {' '.join(str(message).splitlines())}", file=sys.stderr)
+    line = without_controls(" ".join(str(message).splitlines()))
+    print(f"spacy-c2: {level}: {line}", file=sys.stderr)

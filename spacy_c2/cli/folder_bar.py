@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
+from ..writers.escaping import printable
+
 if TYPE_CHECKING:
     from ..jobs.folder import Tally
 
@@ -21,7 +23,7 @@ def folder_bar() -> Iterator[Callable[["Tally", str | None], None]]:
         def watch(tally: "Tally", problem: str | None) -> None:
             if problem:
                 bar.delay = 0  # writing draws the bar, which must then end its line on closing
-                bar.write(f"spacy-c2: skipped: {problem}", file=sys.stderr)
+                bar.write(f"spacy-c2: skipped: {printable(problem)}", file=sys.stderr)
             bar.total = tally.total
             bar.update(tally.seen - bar.n)
 

@@ -34,7 +34,7 @@ def link(
         str | None,
         typer.Option(help=f"{', '.join(writers.FORMATS)}. [default: table; a folder: jsonl]"),
     ] = None,
-    style: Annotated[str, typer.Option(help="For text: annotate or replace.")] = "annotate",
+    style: Annotated[str, typer.Option(help="For text: annotate, replace or light.")] = "annotate",
     output: Annotated[
         Path | None,
         typer.Option(

@@ -9,6 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..models.progress import watching
+from ..writers.escaping import printable
 
 _SHAPE = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
@@ -21,7 +22,7 @@ def progress_bar(source: str) -> Iterator[None]:
         # Made at the first report, so that loading the model does not count as long work.
         @cache
         def bar() -> tqdm:
-            name = Path(source).name
+            name = printable(Path(source).name)
             return stack.enter_context(
                 tqdm(total=1, desc=name, bar_format=_SHAPE, delay=wait, mininterval=wait / 2)
             )

@@ -29,7 +29,7 @@ _SUFFIXES = {
     "docbin": (".spacy", ".docbin"),
 }
 FORMATS = tuple(_SUFFIXES)
-STYLES = ("annotate", "replace")
+STYLES = ("annotate", "replace", "light")
 
 
 def format_for(path: str | PathLike[str]) -> str:
@@ -73,12 +73,13 @@ def write_file(
     threshold: float = 0.5,
 ) -> None:
     """As `write`, to a file that changes only once the whole output is safely on disk."""
-    write_whole(Path(path), _encode(results, format, style, threshold))
+    is_markdown = Path(path).suffix.lower() == ".md"
+    write_whole(Path(path), _encode(results, format, style, threshold, is_markdown))
 
 
 def check_rewrite_options(style: str, threshold: float) -> None:
     if style not in STYLES:
-        raise C2Error(f"There is no style {style!r}. Use {' or '.join(STYLES)}.")
+        raise C2Error(f"There is no style {style!r}. Use light, annotate or replace.")
     if not 0 <= threshold <= 1:
         raise C2Error(f"The threshold is {threshold}. Give a probability from 0 to 1.")
 
@@ -88,13 +89,15 @@ def _check_format(format: str) -> None:
         raise C2Error(f"There is no output format {format!r}. Use one of {', '.join(FORMATS)}.")
 
 
-def _encode(results: Results, format: str, style: str, threshold: float) -> Iterator[bytes]:
+def _encode(
+    results: Results, format: str, style: str, threshold: float, is_markdown: bool = False
+) -> Iterator[bytes]:
     _check_format(format)
     check_rewrite_options(style, threshold)
     # Wait for the first result, so that a run which fails at once prints no header.
     rest = iter(results)
     results = chain(list(islice(rest, 1)), rest)
-    options = {"style": style, "threshold": threshold} if format == "text" else {}
-    for chunk in import_module(f".{format}", __name__).chunks(results, **options):
+    options = (style, threshold, is_markdown) if format == "text" else ()
+    for chunk in import_module(f".{format}", __name__).chunks(results, *options):
         # A file name that is not valid Unicode holds lone surrogates.
         yield chunk if isinstance(chunk, bytes) else chunk.encode("utf-8", "backslashreplace")

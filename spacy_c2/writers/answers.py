@@ -7,6 +7,8 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..annotations import TURNS, Mention, get_mentions
+from ..people.lexicon import Form, pronoun_form
+from . import english
 
 _REST_OF_WORD = re.compile(r"(?:['’]?[^\W_]){0,20}")
 
@@ -25,6 +27,14 @@ def answers(doc: Doc) -> Iterator[Answer]:
     for mention in sorted(get_mentions(doc), key=lambda m: (m.start, -m.end)):
         turn = doc[:] if mention.turn is None else turns[mention.turn]
         yield Answer(mention, doc[mention.start : mention.end], turn)
+
+
+def form_of(words: str) -> Form | None:
+    """The form of a pronoun, or of a phrase such as "you guys" or "let's"."""
+    words = words.lower()
+    if words in english.PRONOUN_PHRASES:
+        return Form.SECOND
+    return Form.WE if words in ("'s", "’s", "let's", "let’s") else pronoun_form(words)
 
 
 def word_end(text: str, end: int) -> int:

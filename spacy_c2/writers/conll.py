@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from ..annotations import TURNS, get_mentions, speaker_of
 from . import Results
+from .escaping import printable
 
 
 def chunks(results: Results) -> Iterator[str]:
@@ -53,4 +54,4 @@ def _brackets(doc: Doc) -> dict[int, list[str]]:
 
 
 def _column(text: str) -> str:
-    return "_".join(text.split()) or "-"
+    return "_".join(printable(text).split()) or "-"

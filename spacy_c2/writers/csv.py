@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from . import Results
+from .escaping import without_controls
 from .rows import Row, rows
 
 # Without it, Excel reads the file in the system's own code page.
@@ -15,18 +16,26 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@＝＋－＠])|
 
 
 def chunks(results: Results) -> Iterator[str]:
-    yield _BYTE_ORDER_MARK + _lines([Row._fields])
+    yield _BYTE_ORDER_MARK + csv_lines([Row._fields])
     for source, doc in results:
-        yield _lines(map(_cell, row) for row in rows(source, doc))
+        yield csv_lines(rows(source, doc))
 
 
-def _lines(table: Iterable[Iterable[object]]) -> str:
+def csv_lines(table: Iterable[Iterable[object]]) -> str:
+    """Rows as CSV, in which a list is one cell and no cell is a formula."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows(table)
+    csv.writer(buffer).writerows(map(_cell, row) for row in table)
     return buffer.getvalue()
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, list):
-        value = "; ".join(value)
-    return _FORMULA_START.sub("'", value) if isinstance(value, str) else value
+        value = "; ".join(map(_list_item, value))
+    return _FORMULA_START.sub("'", without_controls(value)) if isinstance(value, str) else value
+
+
+def _list_item(name: str) -> str:
+    """Quoted as CSV quotes a cell, where a name would read as two."""
+    return '"' + name.replace('"', '""') + '"' if ";" in name or name.startswith('"') else name

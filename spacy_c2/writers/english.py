@@ -135,8 +135,46 @@ OWNED_OR_NOT = _words(
     "four five ten several safe alive awake asleep open free "
     "monday tuesday wednesday thursday friday saturday sunday"
 )
+# Nobody owns these, when they end the phrase: "let her down", "made her late".
+ENDS_AFTER_AN_OBJECT = _words(
+    "down inside outside upstairs downstairs forward close well once then often sometime "
+    "sometimes early late safe alive awake asleep"
+)
+# Words that can be owned, with the verbs after which they are not: "ring her back".
+_CONTACTS = (
+    "call calls called calling ring rings rang rung ringing phone phones phoned phoning text texts "
+    "texted texting email emails emailed emailing message messaged messaging ping pinged write "
+    "writes wrote written ask asks asked invite invites invited inviting pay pays paid paying "
+)
+_MOVES = (
+    "bring brings brought bringing take takes took taken taking send sends sent sending drive "
+    "drives drove driven driving walk walks walked walking fly flew flown carry carried follow "
+    "followed get gets getting want wants wanted welcome welcomed welcoming "
+)
+NOT_OWNED_AFTER = {
+    "back": _words(
+        _CONTACTS + _MOVES + "win wins won winning hold holds held holding love loves loved need "
+        "needs needed hire hired let put give gave"
+    ),
+    "home": _words(_MOVES + "got invite invited"),
+    **dict.fromkeys(("goodbye", "goodnight"), _words("kiss kissed hug hugged tell told wished")),
+    **dict.fromkeys(
+        "first next monday tuesday wednesday thursday friday saturday sunday".split(),
+        _words(_CONTACTS + "tell told see saw meet met"),
+    ),
+}
+# After these, "her back" is a part of her.
+BEFORE_A_BACK = _words(
+    "on behind broke broken injured strained turn turns turned turning rub rubbed scratch scratched"
+)
 NOUNS_IN_LY = _words("ally belly reply supply assembly rally bully jelly butterfly lily")
 PERIODS = _words("night day morning evening week weekend month year summer winter time")
+
+DETERMINERS = _words("the a an this that some another")
+POSSESSIVES = _words("my your his her our their")
+NO_MODIFIERS = (
+    AUXILIARIES | PREPOSITIONS | STARTS_A_NOUN | CLAUSE_OPENERS | FILLERS | _words("as be been")
+)
 
 
 def is_reflexive(word: str) -> bool:

@@ -140,6 +140,10 @@ def _her_before_open_word(s: _Sentence) -> Role | None:
         return Role.OWNER
     if s.previous in en.TAKES_A_VERB and s.next in en.PLAIN_VERBS:
         return Role.PERSON
+    if s.next == "back" and s.previous in en.BEFORE_A_BACK:
+        return Role.OWNER
+    if _has_particle(s):
+        return Role.PERSON
     if s.next in ("last", "next", "every") and s.later in en.PERIODS:
         return None if s.previous in en.PREPOSITIONS | en.AUXILIARIES else Role.PERSON
     if s.next in en.OWNED:
@@ -154,6 +158,21 @@ def _her_before_open_word(s: _Sentence) -> Role | None:
         or s.next[0].isdigit()
     )
     return None if is_doubtful else Role.OWNER
+
+
+def _has_particle(s: _Sentence) -> bool:
+    """Whether the next word belongs to the verb: "ring her back", but not "her back door"."""
+    if s.next == "right":
+        return s.later in ("back", "now", "away") and s.previous in en.NOT_OWNED_AFTER["back"]
+    ends_phrase = (
+        not _is_word(s.later)
+        or s.later in en.AFTER_AN_OBJECT | en.NEVER_OWNED | en.ENDS_AFTER_AN_OBJECT
+        or s.later in ("first", "last", "next", "right", "please", "home")
+        or s.later.endswith("ly")
+    )
+    if s.next in en.ENDS_AFTER_AN_OBJECT:
+        return ends_phrase and s.previous not in en.PREPOSITIONS
+    return ends_phrase and s.previous in en.NOT_OWNED_AFTER.get(s.next, ())
 
 
 def _is_tag(earlier: str, verb: str, next: str, later: str) -> bool:

@@ -22,6 +22,7 @@ from ..annotations import (
 )
 from . import Results
 from .answers import Answer, answers, clock, word_end
+from .escaping import without_controls
 
 _TITLE = "Who is who"
 _SURE, _LIKELY = 0.9, 0.6
@@ -137,10 +138,10 @@ def chunks(results: Results) -> Iterator[str]:
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>{escape(title)}</title>\n<style>\n{_asset('page.css')}</style>\n</head>\n<body>\n"
+        f"<title>{escape(without_controls(title))}</title>\n<style>\n{_asset('page.css')}</style>\n</head>\n<body>\n"
     )
     for source, doc in chain(first_two, rest):
-        yield _conversation(source, doc)
+        yield without_controls(_conversation(source, doc))
     yield f"<script>\n{_asset('page.js')}</script>\n</body>\n</html>\n"
 
 

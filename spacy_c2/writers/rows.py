@@ -24,6 +24,7 @@ class Row(NamedTuple):
     character: str | None
     characters: list[str]
     score: float | None
+    everybody: bool
 
 
 def rows(source: str, doc: Doc) -> Iterator[Row]:
@@ -41,4 +42,5 @@ def rows(source: str, doc: Doc) -> Iterator[Row]:
             character=mention.character,
             characters=mention.characters,
             score=None if mention.score is None else round(float(mention.score), 4),
+            everybody=mention.is_everybody,
         )

@@ -1,6 +1,5 @@
 """An aligned table of mentions in their context, to read in a terminal."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -9,6 +8,9 @@ from spacy.tokens import Doc
 from ..annotations import PERSON, Mention, speaker_of, time_of
 from . import Results
 from .answers import Answer, answers, clock
+from .descriptions import describe_clusters
+from .escaping import printable
+from .names import EVERYBODY, tidy_names
 
 _CONTEXT_WIDTH = 22
 _MENTION_WIDTH = 24
@@ -17,18 +19,17 @@ _HEADER = ("turn", "time", "speaker", "", "mention", "score", "who")
 _IS_RIGHT_ALIGNED = (True, True, False, True, False, True, False)
 # The words before a mention run straight into it.
 _GAPS = ("  ", "  ", "  ", "", "  ", "  ", "")
-# Escape sequences would drive the terminal, and direction marks would reorder the row.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def chunks(results: Results) -> Iterator[str]:
     for number, (source, doc) in enumerate(results):
-        yield "\n" * (number > 0) + f"{_printable(source)}\n{_table(doc)}"
+        yield "\n" * (number > 0) + f"{printable(source)}\n{_table(doc)}"
 
 
 def _table(doc: Doc) -> str:
-    text = doc.text
-    body = [_cells(text, answer) for answer in answers(doc)]
+    text, found, names = doc.text, list(answers(doc)), tidy_names(doc)
+    descriptions = describe_clusters(found, names)
+    body = [(*_cells(text, a, names), _who(a.mention, names, descriptions)) for a in found]
     if not body:
         return "Nobody is mentioned.\n"
     columns = []
@@ -40,34 +41,33 @@ def _table(doc: Doc) -> str:
     return "".join("".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
 
 
-def _cells(text: str, answer: Answer) -> tuple[str, ...]:
+def _cells(text: str, answer: Answer, names: dict[str, str]) -> tuple[str, ...]:
     mention, span, turn = answer
     reach = 4 * _CONTEXT_WIDTH
-    before = _printable(text[max(span.start_char - reach, turn.start_char) : span.start_char])
-    after = _printable(text[span.end_char : min(span.end_char + reach, turn.end_char)])
-    marked = f"[{_clip(_printable(span.text), _MENTION_WIDTH)}]"
-    speaker = (speaker_of(span) or turn.label_) if mention.turn is not None else ""
+    before = printable(text[max(span.start_char - reach, turn.start_char) : span.start_char])
+    after = printable(text[span.end_char : min(span.end_char + reach, turn.end_char)])
+    marked = f"[{_clip(printable(span.text), _MENTION_WIDTH)}]"
+    speaker = names.get(speaker_of(span) or "", turn.label_) if mention.turn is not None else ""
     return (
         "" if mention.turn is None else str(mention.turn),
         clock(time_of(span)),
-        _clip(_printable(speaker), _SPEAKER_WIDTH),
+        _clip(printable(speaker), _SPEAKER_WIDTH),
         _clip(before[::-1], _CONTEXT_WIDTH)[::-1],
         _clip(marked + after, _MENTION_WIDTH + 4),
         "" if mention.score is None else f"{mention.score:.2f}",
-        _printable(_who(mention)),
     )
 
 
-def _who(mention: Mention) -> str:
+def _who(mention: Mention, names: dict[str, str], descriptions: dict[int, str]) -> str:
+    if mention.is_everybody:
+        return EVERYBODY
+    known = ", ".join(names[id] for id in mention.characters)
     if mention.character:
-        return mention.character
+        return known
     kind = "unnamed" if mention.kind == PERSON else mention.kind.lower()
-    number = "" if mention.cluster is None else f" #{mention.cluster}"
-    return f"({kind}{number}) {', '.join(mention.characters)}"
-
-
-def _printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", re.sub(r"\s+", " ", text))
+    if mention.cluster is None:
+        return f"({kind}) {known}"
+    return f"({kind} #{mention.cluster}) {known or descriptions.get(mention.cluster, '')}"
 
 
 def _width(text: str) -> int:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..annotations import Mention
 from . import Results, check_rewrite_options, english
 from .answers import Answer, answers, word_end
+from .escaping import as_markdown, printable, without_controls
 from .grammar import Context, Role, role_of
+from .light import light_notes
+from .names import name_above
 
 _REACH = 400  # characters of context, which bounds the work on a turn with no punctuation
 _MOST_STUTTERS = 8
@@ -27,17 +29,21 @@ def rewrite(doc: Doc, style: str = "annotate", threshold: float = 0.5) -> str:
     """The Doc's text with a name for each pronoun whose link scores at least `threshold`.
 
     `annotate` adds "[Name]" after the pronoun. `replace` puts the name in its place where the
-    sentence stays grammatical, leaves reflexives, and annotates the rest. Nothing else changes.
+    sentence stays grammatical, leaves reflexives, and annotates the rest. `light` adds a short
+    name to you, he, she and they, once a turn and again when the person changes. Nothing else
+    changes.
     """
     check_rewrite_options(style, threshold)
-    text = doc.text
+    text, found = doc.text, list(answers(doc))
+    pronouns = [answer for answer in found if _is_pronoun(text, answer)]
+    if style == "light":
+        notes = light_notes(doc, found, pronouns, threshold)
+        return _apply(text, [_annotation(text, answer, note) for answer, note in notes])
     apostrophe = "’" if text.count("’") > text.count("'") else "'"
     edits = []
-    for answer in answers(doc):
-        name = _name(answer.mention, threshold)
-        if not name or not _is_pronoun(text, answer):
-            continue
-        if style == "replace" and english.is_reflexive(answer.span.text):
+    for answer in pronouns:
+        name = name_above(answer.mention, threshold, {})
+        if not name or (style == "replace" and english.is_reflexive(answer.span.text)):
             continue
         can_replace = style == "replace" and answer.mention.character
         replacement = _replacement(text, answer, name, apostrophe) if can_replace else None
@@ -45,24 +51,16 @@ def rewrite(doc: Doc, style: str = "annotate", threshold: float = 0.5) -> str:
     return _apply(text, edits)
 
 
-def chunks(results: Results, style: str, threshold: float) -> Iterator[str]:
+def chunks(results: Results, style: str, threshold: float, is_markdown: bool) -> Iterator[str]:
     """One source gives its text alone. Several get headings, as `head` prints them."""
     rest = iter(results)
     first_two = list(islice(rest, 2))
     for number, (source, doc) in enumerate(chain(first_two, rest)):
-        text = rewrite(doc, style, threshold)
+        text = without_controls(rewrite(doc, style, threshold))
         if len(first_two) > 1:
-            text = "\n" * (number > 0) + f"==> {source} <==\n" + text.removesuffix("\n") + "\n"
-        yield text
-
-
-def _name(mention: Mention, threshold: float) -> str:
-    if mention.character:
-        is_sure = mention.score is None or mention.score >= threshold
-        return " ".join(mention.character.split()) if is_sure else ""
-    members = [" ".join(name.split()) for name, score in mention.members if score >= threshold]
-    # "We [Ana]" would say that Ana is the whole group.
-    return f"{members[0]} and others" if len(members) == 1 else ", ".join(members)
+            heading = "\n" * (number > 0) + f"==> {printable(source)} <==\n"
+            text = heading + text.removesuffix("\n") + "\n"
+        yield as_markdown(text) if is_markdown else text
 
 
 def _is_pronoun(text: str, answer: Answer) -> bool:

@@ -28,7 +28,8 @@ _MARKUP = re.compile(r"\{([^{}|]+)\|([^{}|]*)(?:\|([\d.]+))?\}")
 def linked(markup):
     """The Doc of a text in which mentions read {he|Tom}, {he|Tom|0.4} or {we|Ana+Raj}.
 
-    In place of a name, GENERIC and UNKNOWN are those kinds, and a number is an unnamed person.
+    In place of a name, GENERIC and UNKNOWN are those kinds, *all is everybody, and a number is
+    an unnamed person.
     """
     doc = english()(plain(markup))
     mentions, clusters = [], {}
@@ -41,6 +42,9 @@ def linked(markup):
         )
         if who in (GENERIC, UNKNOWN):
             mention = replace(mention, kind=who, cluster=None)
+        elif who == "*all":
+            members = tuple(dict.fromkeys((turn.label_, score) for turn in get_turns(doc)))
+            mention = replace(mention, kind=GROUP, members=members, is_everybody=True)
         elif "+" in who:
             members = tuple((name, score) for name in who.split("+") if name)
             mention = replace(mention, kind=GROUP, members=members)

@@ -1,20 +1,26 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from linked_docs import english, from_turns, linked, with_answers
+from markdown_it import MarkdownIt
 from spacy.tokens import DocBin
 
 from spacy_c2 import C2Error, Turn
 from spacy_c2.docs import Mention, get_mentions, speaker_of, time_of
 from spacy_c2.turns import Cue
-from spacy_c2.writers import FORMATS, format_for, suffix_for, write
+from spacy_c2.writers import FORMATS, format_for, suffix_for, write, write_file
+from spacy_c2.writers.escaping import as_markdown
 
 CALL = "Maya: Did {you|Ben} call {Tom|Tom}?\nBen: {I|Ben|0.5} did. {We|Ben+Tom} saw {her|1}."
 FIELDS = "source turn speaker time start end text kind cluster character characters score".split()
+FIELDS += ["everybody"]
 
 
 def output(format, *results, **options):
@@ -44,6 +50,7 @@ def test_a_row_has_the_time_of_its_cue_and_offsets_in_its_turn():
         "Zoë",
         ["Zoë"],
         0.97,
+        False,
     ]
 
 
@@ -62,7 +69,21 @@ def test_csv_has_one_header_and_a_byte_order_mark():
     table = read_csv(data)
     assert data.startswith(b"\xef\xbb\xbfsource,")
     assert table[0] == FIELDS and len(table) == 11
-    assert table[4] == ["a", "1", "Ben", "", "7", "9", "We", "GROUP", "", "", "Ben; Tom", ""]
+    assert table[4] == [
+        "a",
+        "1",
+        "Ben",
+        "",
+        "7",
+        "9",
+        "We",
+        "GROUP",
+        "",
+        "",
+        "Ben; Tom",
+        "",
+        "false",
+    ]
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+44 20", "-2", "@ana", " =1", "\t=1", "a;=1", "a\n=1"])
@@ -91,6 +112,61 @@ def test_the_table_counts_wide_letters_twice_and_prints_no_control_character():
     assert table.replace("\n", "").isprintable()
     wide, narrow = table.splitlines()[2:]
     assert "1:01" in wide and wide.index("[I]") + 2 == narrow.index("[I]")
+
+
+def test_the_table_tidies_names_and_rows_keep_ids():
+    labels = ["Akash | ECH", "Sam (he/him)", "Sam | Besu", "u7"]
+    doc = from_turns([Turn((label,), "I did") for label in labels], {"I": labels[0]})
+    doc._.cast = [{"id": "u7", "name": "Roe, Ben"}]
+    rows = [re.split(" {2,}", row) for row in output("table", ("a", doc)).decode().splitlines()[2:]]
+    assert [row[2] for row in rows] == ["Akash", "Sam (he/him)", "Sam | Besu", "Roe, Ben"]
+    assert {row[-1] for row in rows} == {"Akash"}
+    row = json.loads(output("jsonl", ("a", doc)).splitlines()[0])
+    assert row["speaker"] == row["character"] == "Akash | ECH"
+
+
+def test_everybody_is_a_word_and_a_field():
+    result = ("a", linked("Ana: {We|*all} can.\nBen: Yes.\nKim: Yes."))
+    assert output("table", result).endswith(b"  everybody\n")
+    assert output("text", result).startswith(b"Ana: We [everybody] can.")
+    assert output("text", result, threshold=0.99).startswith(b"Ana: We can.")
+    assert read_csv(output("csv", result))[1][-3:] == ["Ana; Ben; Kim", "", "true"]
+    assert json.loads(output("jsonl", result))["everybody"] is True
+
+
+def test_a_name_with_a_semicolon_is_one_person_in_csv():
+    cell = read_csv(output("csv", ("a", linked('Ana: {We|Roe; Ben+"Al" Li+Ana} can.'))))[1][10]
+    people = next(csv.reader([cell], delimiter=";", skipinitialspace=True))
+    assert people == ["Roe; Ben", '"Al" Li', "Ana"]
+
+
+@pytest.mark.parametrize("format", sorted(set(FORMATS) - {"docbin"}))
+def test_no_format_passes_on_a_control_character(format):
+    name = "A\x1b[2J\x9b\x07"
+    result = (name, from_turns([Turn((name,), f"I saw {name}")], {"I": name}))
+    assert not re.search("[\x1b\x9b\x07]", output(format, result, result).decode())
+
+
+def test_only_a_markdown_file_is_escaped(tmp_path):
+    doc = linked("SPEAKER_00: {I|Ana} typed <b> and *x*, R&D - 2 < 3.")
+    for name in ("a.md", "a.txt"):
+        write_file([("a", doc)], "text", tmp_path / name)
+    escaped = r"SPEAKER_00: I [Ana] typed &lt;b> and \*x\*, R&D - 2 < 3."
+    assert (tmp_path / "a.md").read_text() == escaped
+    assert (tmp_path / "a.txt").read_text() == "SPEAKER_00: I [Ana] typed <b> and *x*, R&D - 2 < 3."
+
+
+SIGNS = [*"*_`~\\<>[]()!#-+=|:.& \n\t", "a", "1", "<b>", "&lt;", "\n\n", "    ", "--", "[a]", "1."]
+
+
+@settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@given(st.lists(st.sampled_from(SIGNS), max_size=12).map("".join))
+def test_markdown_shows_the_text_and_nothing_else(text):
+    blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(as_markdown(text))
+    assert {block.type for block in blocks} <= {"paragraph_open", "inline", "paragraph_close"}
+    parts = [part for block in blocks for part in block.children or ()]
+    assert {part.type for part in parts} <= {"text", "softbreak", "hardbreak"}
+    assert "".join("".join(part.content for part in parts).split()) == "".join(text.split())
 
 
 def test_text_has_headings_only_for_several_sources():

@@ -55,6 +55,10 @@ REPLACED = """
     It was {her|Bea} own idea.  =>  It was Bea's own idea.
     Tom saw {her|Bea} last night.  =>  Tom saw Bea last night.
     Tom thanked {her|Bea} warmly.  =>  Tom thanked Bea warmly.
+    Ring {her|Bea} back. Pay {her|Bea} back today.  =>  Ring Bea back. Pay Bea back today.
+    Take {her|Bea} home. Call {her|Bea} right now.  =>  Take Bea home. Call Bea right now.
+    Tom let {her|Bea} down. Ask {her|Bea} first.  =>  Tom let Bea down. Ask Bea first.
+    It was behind {her|Bea} back.  =>  It was behind Bea's back.
     {Her|Bea} painting is with {her|Bea} in-laws.  =>  Bea's painting is with Bea's in-laws.
 """
 
@@ -78,10 +82,42 @@ KEPT = """
     Call {me|Ana} Ana.
     Here {he|Tom} is. {He|Tom} or {she|Bea} can.
     Tom gave {her|Bea} flowers. Tom saw {her|Bea} duck. Tom hurt {her|Bea} back.
+    Send {her|Bea} home address. Call {her|Bea} back office. Tom sold {her|Bea} home.
     Tom took {her|Bea}, uh, keys.
     Tom read {her|Bea} later stories.
     Bea lives on {her|Bea} own.
 """.strip().splitlines()
+
+LIGHT = """
+    {I|Kim} know {you|Ben} lost {your|Ben} key.  =>  I know you [Ben] lost your key.
+    {We|Kim+Ben} saw {them|Al Li+Bea}. Let{'s|*all} go.  =>  We saw them [Al, Bea]. Let's go.
+    {He|Tom} hit {him|Al}, so {he|Tom} ran.  =>  He [Tom] hit him [Al], so he [Tom] ran.
+    {He|Tom} told {her|Bea} {he|Tom} had.  =>  He [Tom] told her [Bea] he had.
+    {He|Tom} saw {him|Al|0.2}. {He|Tom} ran.  =>  He [Tom] saw him. He [Tom] ran.
+    {You|Ben} said {you|GENERIC} can, {you|Ben} did.  =>  You [Ben] said you can, you did.
+    It is, {you|Ben} know, fine. Do {you|Ben} know?  =>  It is, you know, fine. Do you [Ben] know?
+    Thank {you|Ben} so much, {Ben|Ben}.  =>  Thank you so much, Ben.
+    {Ben|Ben}, thank {you|Ben}.  =>  Ben, thank you.
+    Thank {you|Ben}. {Al|Al} is next.  =>  Thank you [Ben]. Al is next.
+    Can {you|*all} hear {yourselves|*all}?  =>  Can you [everybody] hear yourselves?
+    {He|Al Li} and {she|Al Wu} met.  =>  He [Al Li] and she [Al Wu] met.
+    {She|Dr. Ana Silva (she/her)} met {him|Mr. Hale}.  =>  She [Ana] met him [Mr. Hale].
+    {She|Speaker 2} met {him|the landlord}.  =>  She [Speaker 2] met him [the landlord].
+    {Al|Al Li}'s {sister|1} has it. Ask {her|1}.  =>  Al's sister has it. Ask her [Al's sister].
+    {My|Kim} new {boss|1} says {he|1} can.  =>  My new boss says he [Kim's new boss] can.
+    A {vet|1} came. {She|1} left.  =>  A vet came. She [the vet] left.
+    The man is {boss|1}, {he|1} says.  =>  The man is boss, he says.
+"""
+
+
+@pytest.mark.parametrize(("markup", "expected"), cases(LIGHT))
+def test_light(markup, expected):
+    assert rewrite(linked(f"Kim: {markup}"), "light") == f"Kim: {expected}"
+
+
+def test_light_starts_afresh_in_each_turn():
+    doc = linked("Ana: {He|Tom} is out.\nBen: {He|Tom} is, and {he|Tom} was.")
+    assert rewrite(doc, "light") == "Ana: He [Tom] is out.\nBen: He [Tom] is, and he was."
 
 
 @pytest.mark.parametrize(("markup", "expected"), cases(ANNOTATED))
@@ -142,6 +178,7 @@ def every_token_linked(text):
 def test_only_pronouns_change(text):
     doc = every_token_linked(text)
     assert rewrite(doc).replace(" [Zed Q]", "") == text
+    assert rewrite(doc, "light").replace(" [Zed]", "") == text
     kept = re.split("Zed Q(?:['’]s)?", rewrite(doc, "replace").replace(" [Zed Q]", ""))
     assert re.fullmatch("(?i:i|you|her|his|he|me|my)(?:['’]s)?".join(map(re.escape, kept)), text)
 
