@@ -36,6 +36,9 @@ class Mark:
 class Gold:
     marks: list[Mark]
     genders: dict[str, int] = field(default_factory=dict)  # by entity
+    # For the talk format: the kind of recording, and the words that are labelled as no mention.
+    source: str | None = None
+    non_mentions: list[Mark] = field(default_factory=list)
 
 
 def is_name(words: str, character: str | None, opens_sentence: bool) -> bool:
@@ -78,13 +81,17 @@ def set_gold(doc: Doc, gold: Gold) -> None:
             )
     set_mentions(doc, [mentions[place] for place in sorted(mentions)])
     doc.user_data[_RECORD] = {"marks": [asdict(m) for m in gold.marks], "genders": gold.genders}
+    if gold.source is not None:
+        places = [[mark.start, mark.end] for mark in gold.non_mentions]
+        doc.user_data[_RECORD] |= {"source": gold.source, "non_mentions": places}
 
 
 def get_gold(doc: Doc, key: str = MENTIONS, prefix: str = CLUSTER_PREFIX) -> Gold:
     """The labels of a converted Doc, or else of one annotated like the component's output."""
     if record := doc.user_data.get(_RECORD):
         marks = [Mark(**{**mark, "members": tuple(mark["members"])}) for mark in record["marks"]]
-        return Gold(marks, dict(record["genders"]))
+        non_mentions = [Mark(start, end, None) for start, end in record.get("non_mentions", ())]
+        return Gold(marks, dict(record["genders"]), record.get("source"), non_mentions)
     if key not in doc.spans:
         raise C2Error(
             f'A reference Doc has no doc.spans["{key}"]. Make the corpus with `spacy-c2 convert` '

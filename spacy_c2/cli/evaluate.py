@@ -12,7 +12,7 @@ def evaluate(
     model: options.Model = "default",
     cast: options.Cast = None,
     raw: Annotated[
-        bool, typer.Option("--raw", help="The model finds the mentions itself.")
+        bool, typer.Option("--raw", help="The model finds the mentions itself, as always in talk.")
     ] = False,
     format: options.CorpusFormat = None,
     lower: options.Lower = False,

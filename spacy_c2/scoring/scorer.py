@@ -21,8 +21,11 @@ from ..people.roster import Roster
 from ..turns import is_placeholder
 from .chains import is_general, score_chains
 from .metrics import PRF, CorefCounts, calibration_error, flattened, label_scores, prf
+from .talk import is_talk, score_talk
 
 THRESHOLDS = (0.5, 0.7, 0.9)
+# Talk scores whose names the paper's measures have, with another definition.
+_TAKEN = ("third_p", "third_r", "third_f", "ece")
 _REST = "REST"
 _PERSONS = {Form.FIRST: "first", Form.SECOND: "second", Form.HE: "third", Form.SHE: "third"}
 
@@ -54,6 +57,7 @@ class JudgedDoc:
     cast: set[str]
     known: set[str]  # the cast and the speakers
     is_raw: bool
+    speakers: frozenset[str] = frozenset()
 
 
 @registry.scorers("spacy_c2.scorer.v1")
@@ -72,7 +76,18 @@ def score_examples(
     if any(is_general(example.reference, spans_key, span_cluster_prefix) for example in examples):
         return score_chains(examples, spans_key, span_cluster_prefix)
     judge = partial(judge_doc, key=spans_key, prefix=span_cluster_prefix)
-    return score_judged([judge(example.predicted, example.reference) for example in examples])
+    talk, others = [], []
+    for example in examples:
+        is_own = is_talk(example.reference, spans_key, span_cluster_prefix)
+        (talk if is_own else others).append(example)
+    # A dev set that has both kinds of corpus keeps each one's figures apart.
+    scores = score_judged([judge(eg.predicted, eg.reference) for eg in others or talk])
+    raw = [eg for eg in talk or others if annotations.GIVEN_MENTIONS not in eg.predicted.spans]
+    return scores | beside_other_scores(score_talk(raw, spans_key, span_cluster_prefix))
+
+
+def beside_other_scores(talk_scores: dict[str, Any]) -> dict[str, Any]:
+    return {f"talk_{key}" if key in _TAKEN else key: value for key, value in talk_scores.items()}
 
 
 def score_judged(judged: list[JudgedDoc]) -> dict[str, Any]:
@@ -110,6 +125,7 @@ def judge_doc(
         cast=set(cast),
         known=people_known(cast, speakers),
         is_raw=is_raw,
+        speakers=frozenset(people_known([], speakers)),
     )
 
 
@@ -255,12 +271,17 @@ def _membership(judged: list[JudgedDoc]) -> dict[str, Any]:
     for doc in judged:
         for item in doc.groups:
             if doc.is_raw and item.mark.all_members:
-                gold = doc.known.intersection(item.mark.members)
-                given = doc.known.intersection(item.answer.characters if item.answer else ())
+                gold = _known_members(doc, item.mark.members, item.mark.is_everybody)
+                listed = item.answer.characters if item.answer else ()
+                given = _known_members(doc, listed, bool(item.answer and item.answer.is_everybody))
                 counts.update(correct=len(gold & given), predicted=len(given), gold=len(gold))
     if not counts["gold"]:
         return {}
     return flattened(members=prf(counts["correct"], counts["predicted"], counts["gold"]))
+
+
+def _known_members(doc: JudgedDoc, listed: Iterable[str], is_everybody: bool) -> set[str]:
+    return doc.known.intersection(doc.speakers if is_everybody else listed)
 
 
 def _raw(judged: list[JudgedDoc]) -> dict[str, Any]:

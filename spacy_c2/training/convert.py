@@ -15,7 +15,7 @@ from .corpora.emory import read_emory
 from .corpora.gum import read_gum
 from .corpora.litbank import read_litbank, read_litbank_spans
 from .corpora.markup import read_markup
-from .corpora.talk import read_talk
+from .corpora.talk import holds_labels, read_talk
 from .scenes import Scene, doc_to_scene, scene_to_doc
 from .variations import as_recognised
 
@@ -123,7 +123,9 @@ def _files(paths: Sequence[Path], format: str | None) -> Iterator[Path]:
             continue
         for file in sorted(path.rglob("*")):
             is_litbank_text = file.suffix == ".txt" and file.with_suffix(".ann").exists()
-            if file.suffix.endswith(suffixes) and file.is_file() and not is_litbank_text:
+            if not file.suffix.endswith(suffixes) or not file.is_file() or is_litbank_text:
+                continue
+            if format or file.suffix != FORMATS["talk"] or holds_labels(file):
                 yield file
 
 

@@ -24,7 +24,10 @@ Reader = Callable[[Language], Iterable[Example]]
 
 
 def make_example(reference: Doc, given_mentions: bool = False) -> Example:
-    """Pair a reference with its input: the same tokens, turns, cast, genre and parse."""
+    """Pair a reference with its input: the same tokens, turns, cast, genre and parse.
+
+    Real talk is scored from raw text, so its mentions are never given.
+    """
     words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
     doc = Doc(reference.vocab, words=words, spaces=spaces)
     if reference.has_annotation("DEP"):
@@ -35,8 +38,8 @@ def make_example(reference: Doc, given_mentions: bool = False) -> Example:
         Span(doc, t.start, t.end, t.label) for t in annotations.get_turns(reference)
     ]
     doc._.cast = annotations.get_cast(reference)
-    if given_mentions:
-        singular = (m for m in get_gold(reference).marks if m.kind not in (None, GROUP))
+    if given_mentions and (gold := get_gold(reference)).source is None:
+        singular = (m for m in gold.marks if m.kind not in (None, GROUP))
         spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in singular)
         doc.spans[annotations.GIVEN_MENTIONS] = [span for span in spans if span is not None]
     return Example(doc, reference)

@@ -20,6 +20,7 @@ class Line:
     speakers: tuple[str, ...]
     text: str
     marks: tuple[Mark, ...] = ()
+    non_mentions: tuple[Mark, ...] = ()  # for scoring only
 
     def edited(self, edits: Sequence[tuple[int, int, str]]) -> "Line":
         """With each (start, end, new text) applied. Edits are in order and do not overlap."""
@@ -35,8 +36,13 @@ class Line:
         def moved(offset: int) -> int:
             return min(max(offset + shifts[bisect_right(ends, offset)] - indent, 0), len(text))
 
-        marks = (mark.moved(moved(mark.start), moved(mark.end)) for mark in self.marks)
-        return replace(self, text=text, marks=tuple(m for m in marks if m.start < m.end))
+        def kept(marks: Sequence[Mark]) -> tuple[Mark, ...]:
+            placed = (mark.moved(moved(mark.start), moved(mark.end)) for mark in marks)
+            return tuple(mark for mark in placed if mark.start < mark.end)
+
+        return replace(
+            self, text=text, marks=kept(self.marks), non_mentions=kept(self.non_mentions)
+        )
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class Scene:
     lines: tuple[Line, ...]
     cast: tuple[Any, ...] = ()
     genders: dict[str, int] = field(default_factory=dict)
+    source: str | None = None  # the kind of recording, for the talk format
 
     @property
     def word_count(self) -> int:
@@ -68,12 +75,11 @@ def scene_to_doc(nlp: Language, scene: Scene, labels_in_text: bool = True) -> Do
             Span(doc, span.start, span.end, label=JOINT.join(line.speakers))
             for span, line in zip(spans, lines, strict=True)
         ]
-    marks = [
-        mark.moved(mark.start + span.start_char, mark.end + span.start_char)
-        for line, span in zip(lines, spans, strict=True)
-        for mark in line.marks
-    ]
-    set_gold(doc, Gold(marks, scene.genders))
+    gold = Gold([], scene.genders, scene.source)
+    for line, span in zip(lines, spans, strict=True):
+        gold.marks += _shifted(line.marks, span.start_char)
+        gold.non_mentions += _shifted(line.non_mentions, span.start_char)
+    set_gold(doc, gold)
     doc._.cast = list(scene.cast) or None
     return doc
 
@@ -90,6 +96,11 @@ def doc_to_scene(doc: Doc) -> Scene:
             for m in ordered[bisect_left(starts, start) : bisect_left(starts, end)]
             if m.end <= end
         ]
-        moved = tuple(mark.moved(mark.start - start, mark.end - start) for mark in marks)
-        lines.append(Line(annotations.turn_labels(turn), turn.text, moved).edited([]))
-    return Scene(tuple(lines), tuple(annotations.get_cast(doc) or ()), gold.genders)
+        others = [mark for mark in gold.non_mentions if start <= mark.start < end]
+        own = _shifted(marks, -start), _shifted(others, -start)
+        lines.append(Line(annotations.turn_labels(turn), turn.text, *own).edited([]))
+    return Scene(tuple(lines), tuple(annotations.get_cast(doc) or ()), gold.genders, gold.source)
+
+
+def _shifted(marks: Sequence[Mark], by: int) -> tuple[Mark, ...]:
+    return tuple(mark.moved(mark.start + by, mark.end + by) for mark in marks)

@@ -23,6 +23,11 @@ _KINDS = (PERSON, GROUP, GENERIC, UNKNOWN, _AMBIGUOUS, _NO_MENTION)
 _PRONOUN = re.compile(rf"\b(?:{'|'.join(PRONOUNS)})\b(?!\.\w)", re.IGNORECASE)
 
 
+def holds_labels(path: Path) -> bool:
+    """Other JSON lines, such as a transcript or a model's answers, may share a corpus's folder."""
+    return '"labels"' in read_text(path)
+
+
 def read_talk(path: Path) -> Iterator[Scene]:
     for number, row in enumerate(read_text(path).split("\n"), start=1):
         if not row.strip():
@@ -52,12 +57,12 @@ def _scene(talk: dict[str, Any]) -> Scene:
         _check(label, [text for _, text in turns])
         labels[label["turn"]].append(label)
     lines = [
-        Line((speaker,) * bool(speaker), text, _marks(text, own, speakers))
+        Line((speaker,) * bool(speaker), text, _marks(text, own, speakers), _non_mentions(own))
         for (speaker, text), own in zip(turns, labels, strict=True)
     ]
     # A Doc's turns have no space around them, and the marks must move with the text.
     lines = [line.edited([]) for line in _with_names_flagged(lines)]
-    return Scene(tuple(lines), genders=genders_in(lines))
+    return Scene(tuple(lines), genders=genders_in(lines), source=str(talk.get("source", "")))
 
 
 def _check(label: dict[str, Any], texts: Sequence[str]) -> None:
@@ -79,6 +84,10 @@ def _marks(text: str, labels: list[dict[str, Any]], speakers: tuple[str, ...]) -
     taken = {offset for label in labels for offset in range(label["start"], label["end"])}
     marks += [Mark(*m.span(), None) for m in _PRONOUN.finditer(text) if m.start() not in taken]
     return tuple(sorted(marks, key=lambda mark: mark.start))
+
+
+def _non_mentions(labels: list[dict[str, Any]]) -> tuple[Mark, ...]:
+    return tuple(Mark(x["start"], x["end"], None) for x in labels if x["kind"] == _NO_MENTION)
 
 
 def _mark(label: dict[str, Any], speakers: tuple[str, ...]) -> Mark:
