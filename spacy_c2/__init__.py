@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .annotations import make_doc
+    from .annotations import join_docs, make_doc
     from .errors import C2Error, C2Warning
     from .factory import load
     from .readers import read
@@ -15,12 +15,23 @@ if TYPE_CHECKING:
     from .writers.html import render
     from .writers.text import rewrite
 
-__all__ = ["C2Error", "C2Warning", "Turn", "load", "make_doc", "read", "render", "rewrite"]
+__all__ = [
+    "C2Error",
+    "C2Warning",
+    "Turn",
+    "join_docs",
+    "load",
+    "make_doc",
+    "read",
+    "render",
+    "rewrite",
+]
 
 _HOMES = {
     "C2Error": "errors",
     "C2Warning": "errors",
     "Turn": "turns",
+    "join_docs": "annotations",
     "load": "factory",
     "make_doc": "annotations",
     "read": "readers",

@@ -33,13 +33,21 @@ _RETOKENIZERS = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "toke
 
 @dataclass
 class Prediction:
+    """One Doc's turns, the ID of who says each, and its mentions' links and clusters."""
+
     turns: list[Span]
     speakers: list[str | None]
     resolution: Resolution
 
 
 class CorefLinker(TrainablePipe):
-    """Clusters person mentions and links them to characters."""
+    """Clusters person mentions and links them to characters.
+
+    cast: the people who may appear, in Docs that have no `doc._.cast`.
+    threshold: a link that scores below it gets no name.
+    spans_key, span_cluster_prefix: where in `doc.spans` the mentions and the clusters go.
+    head_rate_scale: the head's learning rate, as a multiple of the encoder's.
+    """
 
     def __init__(
         self,
@@ -78,6 +86,10 @@ class CorefLinker(TrainablePipe):
         self._has_learned = False
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """Resolve a batch of Docs without changing them, and give one Prediction for each.
+
+        Reads a Doc's turns, cast and given mentions. A shipped model loads on the first call.
+        """
         self._warn_of_retokenizers()
         conversations = [read_conversation(doc, self.cast) for doc in docs]
         # An encoder fails on a batch with no tokens.
@@ -93,6 +105,10 @@ class CorefLinker(TrainablePipe):
         ]
 
     def set_annotations(self, batch: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
+        """Write what `predict` gave to the same Docs, in place of any earlier answers.
+
+        Sets the turns, the mentions and the clusters. This is where `threshold` is applied.
+        """
         for doc, prediction in zip(batch, predictions, strict=True):
             found = prediction.resolution
             links = [link.above(self.threshold) for link in found.links]
@@ -124,6 +140,12 @@ class CorefLinker(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        """Learn from a batch, and give `losses` with its loss added under this component's name.
+
+        A reference comes from `spacy-c2 convert`, or is annotated like this component's output.
+        `drop` does not reach the PyTorch layers, whose dropout is set in the model's config.
+        Without `sgd`, the gradients wait for `finish_update`.
+        """
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
@@ -141,7 +163,7 @@ class CorefLinker(TrainablePipe):
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
-        """The head learns faster than an encoder. Adam would undo a scaled gradient."""
+        """Apply the gradients. The head gets a higher rate: Adam would undo a scaled gradient."""
         if loading.is_pending(self.model):
             return
 
@@ -160,8 +182,9 @@ class CorefLinker(TrainablePipe):
         start_from: str | None = None,
         head_only: bool = False,
     ) -> None:
-        """`start_from` names shipped weights to begin with. A shipped model stays as it is.
+        """Size the model from the examples, for training. A shipped model stays as it is.
 
+        `start_from` names shipped weights to begin with.
         With `head_only`, an encoder other than that model's own is allowed, and gets its head.
         """
         validate_get_examples(get_examples, "CorefLinker.initialize")
@@ -186,29 +209,38 @@ class CorefLinker(TrainablePipe):
         self._has_learned = True
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Score examples that have been predicted. docs/training.md defines the measures."""
         if self.scorer is None:
             return {}
         keys = {"spans_key": self.spans_key, "span_cluster_prefix": self.span_cluster_prefix}
         return self.scorer(examples, **(keys | settings))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialize the component. A shipped model's encoder goes with it."""
         self._prepare_to_save()
         return super().to_bytes(exclude=exclude)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the component to a folder. A shipped model's encoder goes with it."""
         self._prepare_to_save()
         super().to_disk(path, exclude=exclude)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "CorefLinker":
+        """Load what `to_bytes` gave, in this release or an earlier one."""
         message: Any = srsly.msgpack_loads(data)
         if "cfg" in message:
             self._prepare_to_load(srsly.json_loads(message["cfg"]))
         return super().from_bytes(data, exclude=exclude)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "CorefLinker":
+        """Load what `to_disk` saved, in this release or an earlier one."""
         if (Path(path) / "cfg").exists():
             self._prepare_to_load(srsly.read_json(Path(path) / "cfg"))
         return super().from_disk(path, exclude=exclude)
+
+    def __setstate__(self, state: Any) -> None:
+        annotations.install_extensions()  # a pickle may open in a process that has none
+        super().__setstate__(state)  # type: ignore[misc]
 
     def _labelled(self, example: Example) -> Conversation:
         doc, reference = example.predicted, example.reference

@@ -1,6 +1,9 @@
 """Importing this registers the extensions, for reading linked Docs without a pipeline."""
+# ruff: noqa: F401
 
 from .annotations import *  # noqa: F403
 from .annotations import install_extensions
+from .annotations.mentions import attended_by, character_of, characters_of, score_of
+from .turns import MAX_WORDS
 
 install_extensions()

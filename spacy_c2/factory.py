@@ -43,6 +43,7 @@ def make_coref_linker(
     head_rate_scale: float,
     scorer: Callable | None,
 ) -> CorefLinker:
+    """Build the component for `nlp.add_pipe`. `CorefLinker` describes the settings."""
     return CorefLinker(
         nlp,
         model,

@@ -2,11 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
-JOINT = " & "
+from .errors import C2Error
 
+JOINT = " & "
+MAX_WORDS, MAX_TOKENS = 2_000_000, 4_000_000
+
+_TOKEN = r"[^\W_]{1,120}|\S"
 _PLACEHOLDER = re.compile(
     r"(?:unknown|unidentified|unnamed)(?:[ _-]?(?:speaker|user|voice|participant|person))?"
     r"|speaker(?:[ _-]?(?:\?+|unknown))?|\?+|#?all#?|both|everyone|everybody|together"
@@ -118,3 +124,11 @@ def _trimmed(text: str, speakers: tuple[str, ...], start: int, end: int) -> Text
     words = text[start:end].rstrip()
     end = start + len(words)
     return TextTurn(speakers, end - len(words.lstrip()), end)
+
+
+def check_length(turns: Iterable[Turn]) -> None:
+    """Refuse more than a Doc may hold. Tokens are estimated, since tokenizing is the danger."""
+    text = "\n".join(f"{' and '.join(turn.speakers)} {turn.text}" for turn in turns)
+    for unit, pattern, limit in (("words", r"\S+", MAX_WORDS), ("tokens", _TOKEN, MAX_TOKENS)):
+        if len(text) > limit and any(islice(re.finditer(pattern, text), limit, None)):
+            raise C2Error(f"The text is over the limit of {limit:,} {unit}. Split it into parts.")

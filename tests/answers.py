@@ -14,3 +14,19 @@ def everything(doc):
         for s in doc.spans["mentions"]
     ]
     return mentions, {key: [(s.start, s.end) for s in group] for key, group in doc.spans.items()}
+
+
+def configured(shipped, nlp=None, **config):
+    """Another component, borrowing the loaded weights to save time."""
+    import spacy
+
+    shipped(EXAMPLE)
+    nlp = nlp or spacy.blank("en")
+    nlp.add_pipe("c2_coref_linker", config=config).model = shipped.get_pipe("c2_coref_linker").model
+    return nlp
+
+
+def with_cast(nlp, text, cast):
+    doc = nlp.make_doc(text)
+    doc._.cast = cast
+    return nlp(doc)

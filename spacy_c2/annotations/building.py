@@ -7,19 +7,23 @@ from itertools import pairwise
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import C2Error
-from ..turns import Turn
+from ..turns import Turn, check_length
+from .extensions import install_extensions
 from .keys import TURNS
 from .records import TURN_RECORD, store
 from .turns import turn_spans
 
-MAX_WORDS = 2_000_000
 _LONG_RUN = re.compile(r"\S{120}(?=\S)")
 
 
 def make_doc(nlp: Language, turns: Iterable[Turn]) -> Doc:
-    """A `Name: words` Doc whose turns are set, ready for `nlp(doc)`."""
+    """A `Name: words` Doc whose turns are set, ready for `nlp(doc)`.
+
+    It keeps the turns' times, leaves out empty turns, and is not held to `nlp.max_length`.
+    """
+    install_extensions()
     turns = [turn for turn in turns if turn.text.strip()]
+    check_length(turns)
     lines, places, length = [], [], 0
     for turn in turns:
         label = " ".join(" and ".join(turn.speakers).split())
@@ -27,12 +31,7 @@ def make_doc(nlp: Language, turns: Iterable[Turn]) -> Doc:
         lines.append(f"{prefix}{words}\n")
         places.append((length + len(prefix), length + len(prefix) + len(words)))
         length += len(lines[-1])
-    text = "".join(lines)
-    if (size := len(text.split())) > MAX_WORDS:
-        raise C2Error(
-            f"The text has {size:,} words and the limit is {MAX_WORDS:,}. Split it into parts."
-        )
-    doc = _tokenized(nlp, text)
+    doc = _tokenized(nlp, "".join(lines))
     doc.spans[TURNS] = turn_spans(doc, [turn.speakers for turn in turns], places)
     for span, turn in zip(doc.spans[TURNS], turns, strict=True):
         stripped = len(turn.text) - len(turn.text.lstrip())

@@ -1,9 +1,11 @@
 """What a user may set on a Doc besides its turns."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from .extensions import install_extensions
 from .keys import GENRE, GIVEN_MENTIONS
 from .retokenizing import moved_by_retokenizing
 
@@ -17,7 +19,13 @@ def get_given_mentions(doc: Doc) -> list[Span] | None:
 
 
 def get_cast(doc: Doc) -> Any:
+    install_extensions()
     return doc._.cast
+
+
+def set_cast(doc: Doc, cast: Iterable[Any]) -> None:
+    install_extensions()
+    doc._.cast = list(cast) or None
 
 
 def get_genre(doc: Doc) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -10,7 +11,7 @@ from spacy.tokens import Doc, Span
 from ..errors import C2Error
 from .keys import CLUSTER_PREFIX, MENTIONS, TURNS
 from .records import MENTION_RECORD, is_mention_key, store, stored
-from .retokenizing import moved_by_retokenizing
+from .retokenizing import check_in_place
 
 Attended = tuple[tuple[int, int, float], ...]  # the start, end and weight of some spans
 
@@ -44,7 +45,7 @@ def set_mentions(
     """Write mentions and clusters, in place of any that an earlier run wrote."""
     for old in [k for k, v in doc.user_data.items() if is_mention_key(k) and v and v["key"] == key]:
         del doc.user_data[old]
-    for name in _cluster_keys(doc, prefix):
+    for name in cluster_keys(doc, prefix):
         del doc.spans[name]
     spans = [Span(doc, m.start, m.end, label=m.kind, kb_id=m.character or "") for m in mentions]
     clusters: dict[int, list[Span]] = {}
@@ -71,24 +72,16 @@ def set_attended(
 
 def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) -> list[Mention]:
     """The answers on a Doc, by default under the keys that the component wrote them to."""
-    record: dict[str, Any] = next(
-        (v for k, v in doc.user_data.items() if is_mention_key(k) and v), {}
-    )
-    key = key or record.get("key", MENTIONS)
+    written_key, written_prefix = written_keys(doc)
+    key, prefix = key or written_key, prefix or written_prefix
     if key not in doc.spans:
         raise C2Error(
             f"The Doc has no spans under {key!r}. Run a pipeline with c2_coref_linker on it first."
         )
-    if moved_by_retokenizing(doc, key) is not None:
-        raise C2Error(
-            "The Doc was retokenized after c2_coref_linker, so its spans are on the wrong words. "
-            "Move components such as merge_entities before it."
-        )
+    check_in_place(doc, key)
     cluster_of = {
         (span.start, span.end): number
-        for name, number in _cluster_keys(
-            doc, prefix or record.get("prefix", CLUSTER_PREFIX)
-        ).items()
+        for name, number in cluster_keys(doc, prefix).items()
         for span in doc.spans[name]
     }
     turn_of = {
@@ -115,10 +108,17 @@ def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) ->
     return mentions
 
 
+def written_keys(doc: Doc) -> tuple[str, str]:
+    """The spans key and the cluster prefix that the component used on a Doc."""
+    records = (record for key, record in doc.user_data.items() if is_mention_key(key) and record)
+    return next(((r["key"], r["prefix"]) for r in records), (MENTIONS, CLUSTER_PREFIX))
+
+
 def character_of(span: Span) -> str | None:
-    group = span.doc.spans.get(stored(span, MENTION_RECORD).get("key", MENTIONS), ())
-    index = bisect_left(group, (span.start, span.end), key=lambda s: (s.start, s.end))
-    if index < len(group) and (group[index].start, group[index].end) == (span.start, span.end):
+    group = span.doc.spans.get(_record(span).get("key", MENTIONS), ())
+    place = attrgetter("start_char", "end_char")
+    index = bisect_left(group, place(span), key=place)
+    if index < len(group) and place(group[index]) == place(span):
         return group[index].kb_id_ or None
     return None
 
@@ -126,24 +126,30 @@ def character_of(span: Span) -> str | None:
 def characters_of(span: Span) -> list[str]:
     if character := character_of(span):
         return [character]
-    return [name for name, _ in stored(span, MENTION_RECORD).get("members", ())]
+    return [name for name, _ in _record(span).get("members", ())]
 
 
 def score_of(span: Span) -> float | None:
-    return stored(span, MENTION_RECORD).get("score")
+    return _record(span).get("score")
 
 
 def is_everybody(span: Span) -> bool:
-    return stored(span, MENTION_RECORD).get("everybody", False)
+    return _record(span).get("everybody", False)
 
 
 def attended_by(span: Span) -> list[tuple[Span | None, float]]:
     return [
         (span.doc.char_span(start, end, alignment_mode="expand"), weight)
-        for start, end, weight in stored(span, MENTION_RECORD).get("attended", ())
+        for start, end, weight in _record(span).get("attended", ())
     ]
 
 
-def _cluster_keys(doc: Doc, prefix: str) -> dict[str, int]:
+def cluster_keys(doc: Doc, prefix: str) -> dict[str, int]:
     numbers = {name: name.removeprefix(f"{prefix}_") for name in doc.spans}
     return {name: int(n) for name, n in numbers.items() if n != name and n.isdecimal()}
+
+
+def _record(span: Span) -> dict[str, Any]:
+    record = stored(span, MENTION_RECORD)
+    check_in_place(span.doc, record.get("key", MENTIONS), span)
+    return record

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from ..turns import JOINT, find_turns
 from .keys import TURNS
 from .records import TURN_RECORD, store, stored
-from .retokenizing import moved_by_retokenizing
+from .retokenizing import check_in_place, moved_by_retokenizing
 
 
 def get_turns(doc: Doc) -> list[Span]:
@@ -79,6 +79,7 @@ def turn_spans(
 
 
 def _turn_around(span: Span) -> Span | None:
+    check_in_place(span.doc, TURNS, span)
     turns = span.doc.spans.get(TURNS, ())
     index = bisect_right(turns, span.start, key=lambda turn: turn.start) - 1
     if index >= 0 and turns[index].start <= span.start < turns[index].end:

@@ -7,6 +7,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ..annotations import set_cast
 from ..errors import C2Error
 from .corpora.chains import chains_to_doc
 from .corpora.conll import read_conll
@@ -61,7 +62,7 @@ def read_labelled(
             found.append(scene_to_doc(nlp, as_recognised(scene) if lower else scene))
     if cast:
         for doc in found:
-            doc._.cast = list(cast)
+            set_cast(doc, cast)
     if not found:
         raise C2Error(
             f"No labelled conversation is in {', '.join(map(str, paths))}. "
