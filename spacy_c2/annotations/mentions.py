@@ -78,7 +78,8 @@ def get_mentions(doc: Doc, key: str | None = None, prefix: str | None = None) ->
         raise C2Error(
             f"The Doc has no spans under {key!r}. Run a pipeline with c2_coref_linker on it first."
         )
-    check_in_place(doc, key)
+    for group in {key, TURNS} & doc.spans.keys():
+        check_in_place(doc, group)
     cluster_of = {
         (span.start, span.end): number
         for name, number in cluster_keys(doc, prefix).items()

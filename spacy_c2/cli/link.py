@@ -1,7 +1,6 @@
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -10,10 +9,6 @@ from . import options
 from .folder_bar import folder_bar
 from .progress_bar import progress_bar
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
-
-_REWRITE_THRESHOLD = 0.5
 # Apart from 1, a run that stopped, and 2, a mistake in the command line.
 _SOME_FILES_SKIPPED = 3
 
@@ -36,9 +31,12 @@ def link(
     ] = None,
     style: Annotated[str, typer.Option(help="For text: annotate, replace or light.")] = "annotate",
     output: Annotated[
-        Path | None,
+        str | None,  # a Path would lose the slash that marks a folder
         typer.Option(
-            "--output", "-o", help="A file, whose suffix sets the format. For a folder, a folder."
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, whose suffix sets the format, or FOLDER/.",
         ),
     ] = None,
     input_format: options.InputFormat = None,
@@ -58,50 +56,28 @@ def link(
     ] = None,
 ) -> None:
     """Say who each person mention in a transcript is."""
-    from .. import readers
     from ..jobs import folder as folder_job
+    from ..jobs.files import FileLinker
     from ..jobs.overwriting import protect_inputs
 
-    rewrite_threshold = _REWRITE_THRESHOLD if threshold is None else threshold
-    if folder := folder_job.only_folder(paths, any((workers, engine, ray_address))):
+    settings: dict[str, Any] = {
+        "model": model,
+        "cast": cast,
+        "threshold": threshold,
+        "style": style,
+        "input_format": input_format,
+        "gpu_id": gpu_id,
+    }
+    if found := folder_job.folder_and_files(paths, output, any((workers, engine, ray_address))):
+        folder, files = found
         run = folder_job.choose_engine(engine, workers, ray_address, gpu_id)
-        linker = folder_job.Linker(
-            model=model,
-            cast=cast,
-            threshold=threshold,
-            format=format or "jsonl",
-            style=style,
-            rewrite_threshold=rewrite_threshold,
-            input_format=input_format,
-            gpu_id=gpu_id,
-        )
+        linker = folder_job.Linker(format=format or "jsonl", **settings)
         with folder_bar() as watcher:
-            tally = folder_job.link_folder(folder, output, linker, run, watcher)
+            tally = folder_job.link_folder(folder, output, linker, run, watcher, files)
         typer.echo(f"spacy-c2: {tally}.", err=True)
         raise typer.Exit(_SOME_FILES_SKIPPED if tally.skipped else 0)
 
     protect_inputs(output, [*paths, cast], model)
-    shared = readers.read_cast(cast) if cast else []
-    readers.check_shared_cast(shared, len(paths))
     format = format or (writers.format_for(output) if output else "table")
-
-    def results() -> Iterator[tuple[str, "Doc"]]:
-        # Every file is read first, so that a mistake shows before the model has loaded.
-        inputs = [
-            (path, readers.read(path, input_format=input_format), readers.cast_for(path, shared))
-            for path in paths
-        ]
-        from ..jobs.pipeline import link_turns, open_pipeline
-
-        nlp = open_pipeline(model, threshold, gpu_id)
-        for path, turns, members in inputs:
-            source = "stdin" if path == "-" else path
-            with progress_bar(source):
-                doc = link_turns(nlp, turns, members)
-            yield source, doc
-
-    settings: dict[str, Any] = {"style": style, "threshold": rewrite_threshold}
-    if output:
-        writers.write_file(results(), format, output, **settings)
-    else:
-        writers.write(results(), format, sys.stdout.buffer, **settings)
+    job = FileLinker(format=format, **settings)
+    job.write(job.link(paths, progress_bar), Path(output) if output else sys.stdout.buffer)

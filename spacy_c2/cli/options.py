@@ -1,9 +1,21 @@
 """Options that several commands share."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ..errors import C2Warning
+from ..pretrained.names import is_shipped
+
+
+def _warn_if_also_a_folder(model: str) -> str:
+    if is_shipped(model) and Path(model).is_dir():
+        message = f"--model {model} is the shipped model. For the folder, give --model ./{model}."
+        warnings.warn(message, C2Warning, stacklevel=1)
+    return model
+
 
 Cast = Annotated[
     Path | None,
@@ -11,7 +23,11 @@ Cast = Annotated[
 ]
 Model = Annotated[
     str,
-    typer.Option(metavar="NAME_OR_DIR", help="A shipped model, a trained pipeline or a package."),
+    typer.Option(
+        metavar="NAME_OR_DIR",
+        callback=_warn_if_also_a_folder,
+        help="default, medium, fast, a package, or a pipeline's folder such as ./fast.",
+    ),
 ]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 InputFormat = Annotated[

@@ -40,7 +40,7 @@ def open_pipeline(
 
 def link_turns(nlp: Language, turns: Sequence[Turn], cast: Sequence[Any] = ()) -> Doc:
     doc = annotations.make_doc(nlp, turns)
-    doc._.cast = list(cast) or None
+    annotations.set_cast(doc, cast)
     return nlp(doc)
 
 

@@ -1,5 +1,6 @@
 """Cast files, and the cast that belongs to one transcript."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -45,7 +46,7 @@ def casts_beside(transcript_path: str | Path) -> list[Path]:
     """The files, such as `NAME.cast.yml`, that give one transcript its own cast."""
     path = Path(transcript_path)
     places = (path.parent / (name + end) for name in (path.name, path.stem) for end in _SIDECARS)
-    return list(dict.fromkeys(place for place in places if place.is_file()))
+    return list(dict.fromkeys(filter(os.path.isfile, places)))
 
 
 def cast_for(transcript_path: str | Path, shared: list[Entry]) -> list[Entry]:

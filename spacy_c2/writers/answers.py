@@ -23,8 +23,8 @@ class Answer(NamedTuple):
 
 def answers(doc: Doc) -> Iterator[Answer]:
     """The Doc's answers in reading order, an outer mention before those inside it."""
-    turns = list(doc.spans.get(TURNS, ()))
-    for mention in sorted(get_mentions(doc), key=lambda m: (m.start, -m.end)):
+    mentions, turns = get_mentions(doc), list(doc.spans.get(TURNS, ()))
+    for mention in sorted(mentions, key=lambda m: (m.start, -m.end)):
         turn = doc[:] if mention.turn is None else turns[mention.turn]
         yield Answer(mention, doc[mention.start : mention.end], turn)
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from spacy_c2.errors import C2Error, C2Warning
 from spacy_c2.jobs import folder as batch
+from spacy_c2.jobs.folder.tasks import Outcome
 
 RAY_NOTICE = re.compile(r"\(raylet\)|logging\.cc")
 PATIENCE = 600
@@ -24,7 +25,7 @@ RECORD = ".spacy-c2.sqlite"
 class StandIn(batch.Linker):
     def __init__(self, **options):
         super().__init__(**options)
-        self.model, self.notes = options.get("model"), Path(os.environ["NOTES"])
+        self.notes = Path(os.environ["NOTES"])
 
     def load(self, threads):
         self.note("loads", f"{os.getpid()} {threads} {os.environ['OMP_NUM_THREADS']}")
@@ -34,8 +35,12 @@ class StandIn(batch.Linker):
             os.kill(os.getpid(), signal.SIGKILL)
         return self.convert
 
-    def convert(self, path, source):
-        text = path.read_text()
+    def read(self, path):
+        if path.read_text() == "unreadable":
+            raise C2Error("The file is unreadable.")
+
+    def convert(self, task):
+        path, source, text = task.path, task.source, task.path.read_text()
         if text == "bad":
             raise C2Error(f"{path}: The file is bad.")
         if text == "bug":
@@ -48,7 +53,7 @@ class StandIn(batch.Linker):
             self.note("waiting", os.getpid())
             wait_until((self.notes / "go").exists)
         self.note("converted", source)
-        return expected(source, text)
+        return Outcome(task, expected(source, text))
 
     def note(self, name, line):
         with (self.notes / name).open("ab") as file:
@@ -79,7 +84,7 @@ class Archive:
         command += ["--output", self.outputs, *options]
         variables = os.environ | {
             "NOTES": str(self.notes),
-            "PYTHONPATH": str(Path(__file__).parent),
+            "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path]),
         }
         with subprocess.Popen(
             command, env=variables, stderr=subprocess.PIPE, text=True, process_group=0

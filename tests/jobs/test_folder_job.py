@@ -1,6 +1,7 @@
 """What is linked, what is linked again, and what is left alone. Runs in this process."""
 
 import os
+import shutil
 import sqlite3
 import sys
 from contextlib import closing
@@ -150,6 +151,70 @@ def test_no_output_lands_among_the_inputs(archive):
     assert "among the inputs" in problem
 
 
+def test_litter_is_no_input(archive):
+    litter = ["desktop.ini", "Thumbs.db", "~$a.txt", "a.txt~", "#a.txt#", "__MACOSX/a.txt"]
+    archive.add(dict.fromkeys(litter, "x"))
+    assert link(archive) == (sorted(FILES), [])
+
+
+def test_a_cast_without_a_transcript_is_reported(archive):
+    archive.add(dict.fromkeys(["a.vtt.cast.yml", "deep/er/b.cast.yml", "deep/b.cast.yml"], "- Ana"))
+    with pytest.warns(C2Warning) as caught:
+        link(archive)
+    (warning,) = caught
+    assert str(warning.message).startswith(f"{archive.inputs}/deep/b.cast.yml: This cast is not")
+
+
+def test_unreadable_files_alone_start_no_worker(archive):
+    link(archive)
+    archive.add({"0.txt": "unreadable", "z.txt": "unreadable"})
+    converted, problems = link(archive)
+    assert (converted, len(problems)) == ([], 2)
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_another_inputs_output_is_kept(archive, tmp_path, is_deleted):
+    link(archive)
+    if is_deleted:
+        shutil.rmtree(archive.inputs)
+    archive.inputs = tmp_path / "february"
+    archive.add({"a.vtt": "uno", "new.txt": "four"})
+    converted, (problem,) = link(archive)
+    assert converted == ["new.txt"] and f"is the output of {tmp_path}/in/a.vtt" in problem
+    assert archive.written() == outputs_of(FILES | {"new.txt": "four"})
+    (archive.outputs / "a.vtt.jsonl").unlink()
+    assert link(archive) == (["a.vtt"], [])
+
+
+def test_a_moved_archive_keeps_its_outputs(archive, tmp_path):
+    link(archive)
+    archive.inputs = archive.inputs.rename(tmp_path / "moved")
+    assert link(archive) == ([], [])
+    (tmp_path / "both").mkdir()
+    archive.inputs = archive.inputs.rename(tmp_path / "both/moved")
+    archive.outputs = archive.outputs.rename(tmp_path / "both/out")
+    archive.add({"a.vtt": "uno"})
+    assert link(archive) == (["a.vtt"], [])
+
+
+@pytest.mark.parametrize("output", ["out", "in/deep"])
+def test_only_outputs_are_left_out_of_a_folder_that_holds_some(archive, tmp_path, output):
+    archive.add({"deep/c.jsonl": "four"})
+    whole = archive.inputs
+    archive.inputs, archive.outputs = whole / "deep/er", whole / "deep"
+    assert link(archive) == (["b.txt"], [])
+    archive.inputs, archive.outputs = whole, tmp_path / output
+    assert link(archive) == (sorted([*FILES, "deep/c.jsonl"]), [])
+    assert link(archive) == ([], [])
+
+
+def test_outputs_among_the_inputs_stay_outputs_without_their_record(archive):
+    archive.outputs = archive.inputs / "linked"
+    for _ in range(2):
+        assert link(archive) == (sorted(FILES), [])
+        (archive.outputs / RECORD).unlink()
+
+
 def test_a_damaged_record_can_be_deleted(archive):
     link(archive)
     (archive.outputs / RECORD).write_text("damage" * 100)
@@ -184,11 +249,11 @@ def test_the_output_has_to_be_another_folder(archive, tmp_path, output):
 
 def test_folders_and_files_do_not_mix(archive):
     folder, file = str(archive.inputs), str(archive.inputs / "a.vtt")
-    assert batch.only_folder([file, "-"], False) is None
+    assert batch.folder_and_files([file, "-"], None, False) is None
     with pytest.raises(C2Error, match="one folder alone"):
-        batch.only_folder([folder, file], False)
+        batch.folder_and_files([folder, file], None, False)
     with pytest.raises(C2Error, match="are for a folder"):
-        batch.only_folder([file], True)
+        batch.folder_and_files([file], None, True)
 
 
 @pytest.mark.parametrize(

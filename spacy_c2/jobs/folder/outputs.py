@@ -23,11 +23,27 @@ class Outputs:
         # The output folder may hold the input folder, and a mirrored path may lead into it.
         self._inputs = None if self._folder.is_relative_to(inputs.resolve()) else inputs.resolve()
 
-    def is_current(self, name: str, fingerprint: str) -> bool:
+    def claim_if_current(self, name: str, source: Path, fingerprint: str) -> bool:
+        """An output that is up to date passes to this input, if its own has moved away."""
         digest = _digest_if_plain(self._folder / name)
-        return digest is not None and self._record.fingerprint_of(name, digest) == fingerprint
+        if digest is None or self._record.fingerprint_of(name, digest) != fingerprint:
+            return False
+        owner = self._record.source_of(name)
+        if owner is None or not os.path.exists(self._folder / owner):
+            self._record.set_source(name, self._route_to(source))
+        return True
 
-    def save(self, name: str, content: bytes, fingerprint: str) -> str | None:
+    def other_owner(self, name: str, source: Path) -> str | None:
+        """Gives the reason if the output is there, and was made from another input."""
+        path, owner = self._folder / name, self._record.source_of(name)
+        if owner in (None, self._route_to(source)) or not path.exists():
+            return None
+        return (
+            f"{path} is the output of {os.path.normpath(self._folder / str(owner))}. "
+            "Delete it, or give another --output."
+        )
+
+    def save(self, name: str, source: Path, content: bytes, fingerprint: str) -> str | None:
         """Gives the reason if this file cannot be saved, and raises if none can."""
         path = self._folder / name
         digest, present = hashlib.sha256(content).hexdigest(), _digest_if_plain(path)
@@ -36,6 +52,7 @@ class Outputs:
         is_ours = present is not None and self._record.fingerprint_of(name, present) is not None
         if os.path.lexists(path) and present != digest and not is_ours:
             return f"{path} was edited, or is not this command's output. Move or delete it."
+        self._record.set_source(name, self._route_to(source))
         self._record.add(name, digest, fingerprint)
         return None if present == digest else _write(path, content)
 
@@ -47,6 +64,12 @@ class Outputs:
             with suppress(OSError):
                 for found in filter(draft.fullmatch, os.listdir(path.parent)):
                     path.with_name(found).unlink()
+
+    def _route_to(self, source: Path) -> str:
+        """From the output folder, so that the two can be moved together."""
+        source = source.parent.resolve() / source.name
+        is_near = source.drive == self._folder.drive
+        return Path(os.path.relpath(source, self._folder) if is_near else source).as_posix()
 
 
 @contextmanager

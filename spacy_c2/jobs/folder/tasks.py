@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -28,8 +28,7 @@ class Outcome:
     warnings: tuple[str, ...] = ()
 
 
-# From a file and its source name to the output.
-Convert: TypeAlias = Callable[[Path, str], bytes]
+Convert: TypeAlias = Callable[[Task], Outcome]
 # Called once in each worker, with its number of threads. It must pickle.
 Load: TypeAlias = Callable[[int], Convert]
 # Gives one outcome a task, in any order, or raises C2Error if no task can succeed.
@@ -50,12 +49,12 @@ def attempt(convert: Convert, task: Task) -> Outcome:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", C2Warning)
         try:
-            output = convert(task.path, task.source)
+            outcome = convert(task)
         except C2Error as error:
             return Outcome(task, error=str(error))
         except Exception as error:
             return Outcome(task, error=f"Linking failed ({_describe(error)}). Please report this.")
-    return Outcome(task, output, warnings=tuple(str(warning.message) for warning in caught))
+    return replace(outcome, warnings=tuple(str(warning.message) for warning in caught))
 
 
 def killed_its_workers(task: Task) -> Outcome:

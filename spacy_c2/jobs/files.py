@@ -1,0 +1,78 @@
+"""What `link` does to a file. Imports spaCy only once the files have been read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from .. import readers, writers
+from ..errors import C2Error
+from ..people.roster import MAX_SPEAKERS, Roster
+from ..readers.source import naming
+from ..turns import Turn, check_length
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+_REWRITE_THRESHOLD = 0.5
+
+
+@dataclass(kw_only=True)
+class FileLinker:
+    """The options of `link`, checked, and the steps that use them."""
+
+    model: str = "default"
+    cast: Path | None = None
+    threshold: float | None = None
+    format: str = "jsonl"
+    style: str = "annotate"
+    input_format: str | None = None
+    gpu_id: int = -1
+
+    def __post_init__(self) -> None:
+        # In a folder, a mistake here would otherwise be reported once for every file.
+        writers.check_rewrite_options(self.style, self.threshold or 0)
+        if self.input_format not in (None, *readers.FORMATS):
+            known = ", ".join(readers.FORMATS)
+            raise C2Error(f"There is no format {self.input_format!r}. Use one of {known}.")
+        self.suffix = writers.suffix_for(self.format)
+
+    @cached_property
+    def shared_cast(self) -> list[Any]:
+        return readers.read_cast(self.cast) if self.cast else []
+
+    def read(self, path: str | Path) -> tuple[list[Turn], list[Any]]:
+        """A file's turns and its cast, which are within the limits."""
+        turns = readers.read(path, input_format=self.input_format)
+        with naming(path):
+            check_length(turns)
+            if len(labels := {label for turn in turns for label in turn.speakers}) > MAX_SPEAKERS:
+                Roster((), labels)  # refuses them, unless they are spellings of fewer
+        return turns, readers.cast_for(path, self.shared_cast)
+
+    def open_pipeline(self) -> "Language":
+        from .pipeline import open_pipeline
+
+        return open_pipeline(self.model, self.threshold, self.gpu_id)
+
+    def link(
+        self, paths: Sequence[str], watching: Callable[[str], AbstractContextManager[None]]
+    ) -> Iterator[tuple[str, "Doc"]]:
+        """Each source and its Doc. All are read first, so a mistake shows before a model loads."""
+        readers.check_shared_cast(self.shared_cast, len(paths))
+        inputs = [("stdin" if path == "-" else path, self.read(path)) for path in paths]
+        from .pipeline import link_turns
+
+        nlp = self.open_pipeline()
+        for source, (turns, cast) in inputs:
+            with watching(source):
+                doc = link_turns(nlp, turns, cast)
+            yield source, doc
+
+    def write(self, results: writers.Results, target: Path | BinaryIO) -> None:
+        threshold = _REWRITE_THRESHOLD if self.threshold is None else self.threshold
+        write: Any = writers.write_file if isinstance(target, Path) else writers.write
+        write(results, self.format, target, style=self.style, threshold=threshold)
