@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
 from .errors import C2Error
 
@@ -53,12 +54,35 @@ class Cue:
 
 @dataclass(frozen=True)
 class Turn:
-    """What one speaker, or several together, say before somebody else speaks."""
+    """What one speaker, or several together, say before somebody else speaks.
+
+    speakers: One name, several, or none. They are kept as a tuple.
+    text: The words.
+    time: When the turn starts, in seconds.
+    cues: The times of its parts.
+    """
 
     speakers: tuple[str, ...]
     text: str
     time: float | None = None
     cues: tuple[Cue, ...] = ()
+
+    def __post_init__(self) -> None:
+        given: Any = self.speakers
+        speakers = [given] * bool(given) if isinstance(given, str) else given
+        object.__setattr__(self, "speakers", _tuple_of(str, speakers, "speakers", "names"))
+        object.__setattr__(self, "cues", _tuple_of(Cue, self.cues, "cues", "Cues"))
+        if not isinstance(self.text, str):
+            raise C2Error(f"A Turn's text is {self.text!r:.60}. Give a string.")
+        if not isinstance(self.time, Real | None):
+            raise C2Error(f"A Turn's time is {self.time!r:.60}. Give seconds as a number, or None.")
+
+
+def _tuple_of(kind: type, value: Any, field: str, wanted: str) -> tuple[Any, ...]:
+    items = tuple(value) if isinstance(value, Iterable) else (None,)
+    if not all(isinstance(item, kind) for item in items):
+        raise C2Error(f"A Turn's {field} are {value!r:.60}. Give a list of {wanted}, or ().")
+    return items
 
 
 class TextTurn(NamedTuple):

@@ -18,9 +18,9 @@ def is_archive(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def archive_text(data: bytes) -> str:
+def archive_text(data: bytes, encoding: str | None) -> str:
     try:
-        return decode(_unpack(data))
+        return _unpack(data, encoding)
     except C2Error:
         raise
     # zipfile, zlib, lxml and python-docx share no error class.
@@ -30,7 +30,7 @@ def archive_text(data: bytes) -> str:
         ) from None
 
 
-def _unpack(data: bytes) -> bytes:
+def _unpack(data: bytes, encoding: str | None) -> str:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         check_size(sum(member.file_size for member in members), MAX_BYTES, "Unpacked, the file")
@@ -41,10 +41,10 @@ def _unpack(data: bytes) -> bytes:
             raise zipfile.BadZipFile(f"{damaged} is damaged")
         names = archive.namelist()
         if any(name.startswith("word/") for name in names):
-            return _word_text(data).encode()
+            return decode(_word_text(data).encode(), "utf-8")
         chats = [name for name in names if name.endswith(".txt") and "__MACOSX" not in name]
         if "_chat.txt" in chats or len(chats) == 1:
-            return archive.read("_chat.txt" if "_chat.txt" in chats else chats[0])
+            return decode(archive.read("_chat.txt" if len(chats) > 1 else chats[0]), encoding)
     raise C2Error(
         "This is neither a Word document nor a zip of one chat. "
         "Unpack it, or save a spreadsheet as CSV."

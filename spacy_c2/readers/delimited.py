@@ -37,28 +37,21 @@ def find_header(text: str, is_header: Callable[[list[str]], bool]) -> Header | N
     return None
 
 
-def read_rows(text: str, separator: str, after: int = 0) -> list[tuple[int, list[str]]]:
+def read_rows(text: str, separator: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the number of its first line."""
     body = "".join(islice(io.StringIO(text), after, None))
+    if re.search(r'\\"\w', body):
+        # whisper.cpp and R escape a quotation mark with a backslash.
+        body = body.replace('\\"', '""')
     # The limit is process-wide, and its default is less than one long turn.
     csv.field_size_limit(max(csv.field_size_limit(), len(body)))
-    try:
-        return list(_rows(body, separator, after, quoted=True))
-    except C2Error:
-        if separator in "\t|":
-            # Such tables often never quote, so a cell can open with speech marks.
-            return list(_rows(body, separator, after, quoted=False))
-        # whisper.cpp escapes a quotation mark with a backslash.
-        doubled = body.replace('\\"', '""')
-        unpadded = re.sub(rf'" +(?={separator}|$)', '"', doubled, flags=re.MULTILINE)
-        return list(_rows(unpadded, separator, after, quoted=True))
-
-
-def _rows(body: str, separator: str, after: int, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    # Tables with tabs or bars often never quote, so a cell can open with speech marks.
+    speech_marks = r'(?:^|[\t|]) *"(?:[^"]|"")*+(?!" *(?:[\t|]|$))'
+    is_plain = separator in "\t|" and re.search(speech_marks, body, re.MULTILINE)
     reader = csv.reader(
-        io.StringIO(body),
+        io.StringIO(re.sub(rf'(?<!")((?:"")*+") ++(?=[{separator}\n]|$)', r"\1", body)),
         delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        quoting=csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL,
         skipinitialspace=True,
         strict=True,
     )

@@ -50,7 +50,9 @@ FORMATS = ("docx", *_TEXT_READERS, *_JSON_READERS)
 _MARKUP = re.compile(r"\s*(?:(\{\\rtf)|<(?:!doctype|\?xml|html|body|cite)[ >])", re.IGNORECASE)
 
 
-def read(path: str | Path, *, input_format: str | None = None) -> list[Turn]:
+def read(
+    path: str | Path, *, input_format: str | None = None, encoding: str | None = None
+) -> list[Turn]:
     """The turns of a transcript. "-" is standard input.
 
     The format is told from the content, unless `input_format` names one of `FORMATS`.
@@ -59,7 +61,8 @@ def read(path: str | Path, *, input_format: str | None = None) -> list[Turn]:
         if input_format is not None and input_format not in FORMATS:
             raise C2Error(f"There is no format {input_format!r}. Use one of {', '.join(FORMATS)}.")
         data = read_bytes(path)
-        text = archive_text(data) if is_archive(data) or input_format == "docx" else decode(data)
+        unpack = archive_text if is_archive(data) or input_format == "docx" else decode
+        text = unpack(data, encoding)
         _check_is_not_markup(text)
         # A Word document is only a wrapper, round text in any layout.
         if input_format in (None, "docx"):

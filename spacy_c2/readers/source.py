@@ -1,6 +1,5 @@
 """From a path to bytes, and from bytes to clean text."""
 
-import codecs
 import re
 import sys
 import unicodedata
@@ -10,6 +9,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from ..errors import C2Error, C2Warning
 
 MEGABYTE = 2**20
@@ -17,13 +18,8 @@ MEGABYTE = 2**20
 MAX_BYTES = 256 * MEGABYTE
 MAX_TEXT = 32 * MEGABYTE
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# Left free, the detector takes names in cp1252 for those of its neighbours.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1f]")
@@ -78,16 +74,30 @@ def check_size(size: int, limit: int, what: str = "The file") -> None:
         raise C2Error(f"{what} is over the limit of {limit // MEGABYTE} MB. Split it into parts.")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of a file, with plain line ends and without invisible marks."""
     if data.startswith(b"%PDF-"):
         raise C2Error("This is a PDF, not text. Export it as .txt or .docx.")
-    text = _characters(data)
+    readings = [] if encoding else from_bytes(data, threshold=10, cp_isolation=_ENCODINGS)
+    # best() can put cp1252 above valid UTF-8. A wrong reading always thins out the spaces.
+    found = max(readings, key=lambda one: str(one).count(" ") / (len(str(one)) + 1), default=None)
+    try:
+        text = str(found) if found is not None else data.decode(encoding or "utf-8")
+    except (UnicodeError, LookupError) as error:
+        raise C2Error(
+            f"The file is binary, or the encoding is wrong ({error}). "
+            "Save it as UTF-8 text, or name its encoding with --encoding."
+        ) from None
     sample = _COLOUR_CODE.sub("", text[:_SAMPLE])
     # A stray control character, such as the end mark of DOS, does not make a file binary.
     if len(_CONTROL.findall(sample.rstrip("\x1a"))) * 50 > len(sample):
         raise C2Error(
             "The file is binary, not text. Export it as text, or transcribe a recording first."
+        )
+    if found and found.encoding == "cp1252" and (odd := re.search(r"[^\0-~]\w{0,20}", text)):
+        warn(
+            f"The file is not Unicode, so it is read as cp1252, which gives {odd[0]!r}. If that is "
+            "wrong, save it as UTF-8, or name a transcript's encoding with --encoding."
         )
     text = _LINE_END.sub("\n", clean(text))
     if fenced := _FENCED.fullmatch(text):
@@ -104,31 +114,3 @@ def clean(text: str) -> str:
         # Composing takes quadratic time on a pile of accents, so it goes one letter at a time.
         text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
     return _ODD_SPACE.sub(" ", text)
-
-
-def _characters(data: bytes) -> str:
-    if encoding := _wide_or_marked_encoding(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            raise C2Error(
-                f"Byte {error.start} is not {error.encoding}, so the file is binary or damaged. "
-                "Save it again as UTF-8 text."
-            ) from None
-    # Each byte that is not UTF-8 is read as cp1252, which also mends a file that mixes the two.
-    text = data.decode("utf-8", errors="surrogateescape")
-    return text.translate(_CP1252) if re.search("[\udc80-\udcff]", text) else text
-
-
-def _wide_or_marked_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # English in UTF-16 has a zero in every other byte.
-    even, odd = data[:_SAMPLE:2].count(0), data[1:_SAMPLE:2].count(0)
-    if max(even, odd) > min(len(data), _SAMPLE) / 4 + 4 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-_CP1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}

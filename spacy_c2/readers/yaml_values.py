@@ -6,13 +6,14 @@ from typing import Any
 import yaml
 
 from ..errors import C2Error
+from ..people.cast import MAX_CAST
 
 _MAX_DEPTH = 20
 
 
 def parse_yaml(text: str) -> Any:
     try:
-        _check_yaml_is_small(yaml.parse(text, Loader=yaml.BaseLoader))
+        _check_yaml_is_small(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
         # This loader leaves every value as text, so that No and 007 stay names.
         return yaml.load(text, Loader=_TextLoader)
     except yaml.YAMLError as error:
@@ -38,11 +39,16 @@ class _TextLoader(yaml.BaseLoader):
 
 def _check_yaml_is_small(events: Iterable[Any]) -> None:
     """A few lines of references or of nesting can stand for more than memory holds."""
-    depth = 0
+    room = [1]  # How many more items each open list or mapping may have.
     for event in events:
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+        room[-1] -= isinstance(event, yaml.NodeEvent)
+        if len(room) > 1 and room[-1] < 0:
+            raise C2Error(f"The cast has over {MAX_CAST:,} people. List only those who may appear.")
+        if isinstance(event, yaml.CollectionStartEvent):
+            room.append(MAX_CAST * (2 if isinstance(event, yaml.MappingStartEvent) else 1))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            room.pop()
+        if len(room) > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
             raise C2Error(
                 f"Line {event.start_mark.line + 1} has a YAML reference or deep nesting. "
                 "Write the cast as a plain list."

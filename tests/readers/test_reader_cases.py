@@ -11,6 +11,7 @@ import pytest
 from spacy_c2.errors import C2Error, C2Warning
 from spacy_c2.readers import read
 from spacy_c2.readers.source import MAX_BYTES
+from spacy_c2.turns import Turn
 
 pytestmark = pytest.mark.filterwarnings("error::spacy_c2.errors.C2Warning")
 
@@ -207,3 +208,27 @@ def test_size_limits(tmp_path, read_data, monkeypatch):
 def test_readers_import_neither_spacy_nor_torch():
     code = "import sys, spacy_c2.readers; assert not {'spacy', 'torch'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_file_that_is_not_unicode_is_a_warning_unless_its_encoding_is_named(read_data):
+    data = "Łukasz: I saw him.".encode("cp1250")
+    with pytest.warns(C2Warning, match="not Unicode.*'£ukasz'.*--encoding"):
+        read_data(data)
+    assert said(read_data(data, encoding="cp1250")) == ["Łukasz|I saw him."]
+    assert said(read_data(zipped("chat.txt", data), encoding="cp1250")) == ["Łukasz|I saw him."]
+    for encoding in ("utf-8", "no-such-encoding", "hex"):
+        with pytest.raises(C2Error, match="encoding is wrong"):
+            read_data(data, encoding=encoding)
+
+
+def test_a_turn_takes_one_name_or_several():
+    assert Turn("Maya", "Hi") == Turn(["Maya"], "Hi") == Turn(("Maya",), "Hi")
+    assert Turn("", "Hi").speakers == ()
+
+
+@pytest.mark.parametrize(
+    "fields", [(None, "Hi"), ([1], "Hi"), ("Al", None), ("Al", "Hi", "0:01"), ("Al", "Hi", 1, [2])]
+)
+def test_a_turn_refuses_wrong_types(fields):
+    with pytest.raises(C2Error, match="A Turn's"):
+        Turn(*fields)

@@ -70,3 +70,11 @@ def test_one_cast_cannot_map_labels_in_several_files():
     check_shared_cast([{"name": "Q"}, {"name": "Ana", "aliases": ["Annie"]}], 2)
     with pytest.raises(C2Error, match="SPEAKER_00 is Ana Silva"):
         check_shared_cast(CAST, 2)
+
+
+@pytest.mark.parametrize("entry", ["- name: P{}\n", "P{}: [Al]\n"])
+def test_a_huge_yaml_cast_is_refused_before_its_end(tmp_path, entry):
+    path = tmp_path / "cast.yml"
+    path.write_text("".join(map(entry.format, range(10_002))) + "[broken")
+    with pytest.raises(C2Error, match="over 10,000 people"):
+        read_cast(path)

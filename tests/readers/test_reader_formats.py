@@ -4,10 +4,12 @@ import io
 import json
 import sys
 import zipfile
+from contextlib import nullcontext
 
 import docx
 import pytest
 
+from spacy_c2.errors import C2Warning
 from spacy_c2.readers import FORMATS, read, turn_to_json
 from spacy_c2.turns import Cue, Turn
 
@@ -222,7 +224,8 @@ def test_encodings_and_line_ends_change_nothing(read_data, layout):
     for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32"):
         assert read_data(text.replace("\n", "\r\n").encode(encoding)) == clean
     if text == text.encode("cp1252", "replace").decode("cp1252"):
-        assert read_data(text.replace("\n", "\r").encode("cp1252")) == clean
+        with nullcontext() if text.isascii() else pytest.warns(C2Warning, match="not Unicode"):
+            assert read_data(text.replace("\n", "\r").encode("cp1252")) == clean
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
