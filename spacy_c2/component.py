@@ -242,6 +242,12 @@ class CorefLinker(TrainablePipe):
         annotations.install_extensions()  # a pickle may open in a process that has none
         super().__setstate__(state)  # type: ignore[misc]
 
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        # A ready copy cannot be pickled, and the pickle of a used pipeline holds its encoder.
+        if loading.is_ready(self.model):
+            self._load_shipped()
+        return super().__reduce_ex__(protocol)
+
     def _labelled(self, example: Example) -> Conversation:
         doc, reference = example.predicted, example.reference
         check_same_text(doc, reference)
@@ -269,6 +275,8 @@ class CorefLinker(TrainablePipe):
             )
 
     def _check_ready(self, batch: Sequence[Doc]) -> None:
+        if loading.is_pending(self.model) and loading.prepare_to_predict(self.model):
+            return
         self._check_initialized()
         if listener_in(self.model) is not None:
             self._refresh_fingerprint()

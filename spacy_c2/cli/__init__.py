@@ -13,6 +13,7 @@ from ..writers.escaping import without_controls
 from .convert import convert
 from .evaluate import evaluate
 from .link import link
+from .process import tune_process
 from .read import read
 
 app = typer.Typer(
@@ -42,6 +43,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    tune_process()
     warnings.showwarning = _show_warning
     warnings.simplefilter("always", C2Warning)
     try:

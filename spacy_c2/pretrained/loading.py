@@ -8,12 +8,15 @@ from typing import Any
 import torch
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model
+from thinc.api import Model, get_torch_default_device
 
 from ..errors import C2Error, C2Warning
 from ..models.architectures import C2Model, HeadShim, head_shim
-from ..models.encoder.quick import check_precision
+from ..models.encoder.files import PINS, find_pinned, pins
+from ..models.encoder.quick import check_precision, choose_format
+from ..models.encoder.ready import ReadyEncoder, as_layer, take_apart
 from ..models.encoder.transformer import transformer_in
+from . import ready_copy
 from .base import load_base
 from .names import SHIPPED, usable
 from .transplant import refit_inputs, with_regulars
@@ -36,11 +39,17 @@ def check_name(name: str) -> None:
 def build_pending(name: str = "default", precision: str | None = None) -> C2Model:
     """Stands in for a shipped model until the component needs it, or loads a saved one."""
     check_precision(precision or "plain")
-    return Model(_PENDING, _not_loaded, attrs={"name": name, "precision": precision})
+    return Model(_PENDING, _predict, attrs={"name": name, "precision": precision})
 
 
 def is_pending(model: C2Model) -> bool:
+    """True until a shipped model is loaded whole, as training and saving need it."""
     return model.name == _PENDING
+
+
+def is_ready(model: C2Model) -> bool:
+    """Whether a pending model predicts from its ready copy."""
+    return is_pending(model) and bool(model.layers)
 
 
 def build_model(architecture: dict[str, Any]) -> C2Model:
@@ -48,16 +57,23 @@ def build_model(architecture: dict[str, Any]) -> C2Model:
 
 
 def load_pending(model: C2Model) -> tuple[C2Model, dict[str, Any]]:
-    name = usable(model.attrs["name"])
-    if name != model.attrs["name"]:
-        lacking = _manifest(model.attrs["name"])["encoder"]["name"]
-        warnings.warn(
-            f"This machine is set to work offline, and lacks {lacking}, "
-            f"so the {name} model answers. Add that encoder, or ask for {name} by name.",
-            C2Warning,
-            stacklevel=2,
-        )
-    return load_model(name, model.attrs["precision"])
+    return load_model(_settle_name(model), model.attrs["precision"])
+
+
+def prepare_to_predict(model: C2Model) -> bool:
+    """Lets a pending model predict from its ready copy. False if it has to be loaded whole."""
+    if is_ready(model):
+        return True
+    name = _settle_name(model)
+    manifest = _manifest(name)
+    precision = model.attrs["precision"] or manifest["architecture"]["tok2vec"].get("precision")
+    if precision in (None, "plain") or get_torch_default_device().type != "cpu":
+        return False
+    ready = build_model(manifest["architecture"])
+    ready.layers[0] = as_layer(_open_ready(name, precision))
+    _load_head(ready, name)
+    model.layers[:] = [ready]
+    return True
 
 
 def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[str, Any]]:
@@ -67,9 +83,8 @@ def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[s
         manifest["architecture"]["tok2vec"]["precision"] = precision
     model = build_model(manifest["architecture"])
     transformer = transformer_in(model)
-    load_base(transformer, manifest["encoder"])
-    head_shim(model).build(manifest["sizes"])
-    head_shim(model).head.load_state_dict(read_head(FOLDER / f"{name}.safetensors"))
+    load_base(transformer, manifest["encoder"]["name"])
+    _load_head(model, name)
     apply_change(transformer.transformer, FOLDER / f"{name}.safetensors")
     return model, manifest["architecture"]
 
@@ -106,10 +121,47 @@ def _is_same_base(one: Any, other: Any) -> bool:
     return one.state_dict().keys() == other.state_dict().keys() and torch.equal(*words)
 
 
+def _open_ready(name: str, precision: str) -> ReadyEncoder:
+    base = _manifest(name)["encoder"]["name"]
+    folder = find_pinned(base)
+    digest = ready_copy.digest_of(
+        shipped=[FOLDER / f"{name}.json", FOLDER / f"{name}.safetensors", PINS],
+        base=[folder / file for file in pins()[base]["sha256"]],
+    )
+    return ready_copy.open_copy(
+        name,
+        digest,
+        lambda: take_apart(transformer_in(load_model(name)[0])),
+        choose_format(precision),
+    )
+
+
+def _load_head(model: C2Model, name: str) -> None:
+    head_shim(model).build(_manifest(name)["sizes"])
+    head_shim(model).head.load_state_dict(read_head(FOLDER / f"{name}.safetensors"))
+
+
+def _settle_name(model: C2Model) -> str:
+    """Which shipped model answers. It is chosen once, so that what is saved is what predicted."""
+    asked = model.attrs["name"]
+    if not is_ready(model) and (name := usable(asked)) != asked:
+        lacking = _manifest(asked)["encoder"]["name"]
+        warnings.warn(
+            f"This machine is set to work offline, and lacks {lacking}, "
+            f"so the {name} model answers. Add that encoder, or ask for {name} by name.",
+            C2Warning,
+            stacklevel=3,
+        )
+        model.attrs["name"] = name
+    return model.attrs["name"]
+
+
 def _manifest(name: str) -> dict[str, Any]:
     check_name(name)
     return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf8"))
 
 
-def _not_loaded(model: C2Model, X: Any, is_train: bool) -> Any:
-    raise C2Error("The shipped model loads on first use. Call the pipeline, not its model.")
+def _predict(model: C2Model, X: Any, is_train: bool) -> Any:
+    if is_train or not is_ready(model):
+        raise C2Error("The shipped model loads on first use. Call the pipeline, not its model.")
+    return model.layers[0](X, is_train)

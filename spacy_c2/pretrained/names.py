@@ -1,11 +1,11 @@
 """Which shipped model a name means. Imports no spaCy, since a folder job asks before loading."""
 
 import json
-import os
 from pathlib import Path
 
+from ..models.encoder.files import may_get
+
 SHIPPED = Path(__file__).parent
-FOLDER_VARIABLE = "SPACY_C2_ENCODERS"
 
 
 def is_shipped(model: str) -> bool:
@@ -23,10 +23,5 @@ def usable(name: str) -> str:
 
 
 def _may_get_encoder(model: str) -> bool:
-    name = json.loads((SHIPPED / f"{model}.json").read_text(encoding="utf8"))["encoder"]["name"]
-    if own := os.environ.get(FOLDER_VARIABLE):
-        return (Path(own) / name.split("/")[-1]).is_dir()
-    from huggingface_hub import constants, try_to_load_from_cache
-
-    is_cached = isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
-    return is_cached or not constants.HF_HUB_OFFLINE
+    manifest = json.loads((SHIPPED / f"{model}.json").read_text(encoding="utf8"))
+    return may_get(manifest["encoder"]["name"])

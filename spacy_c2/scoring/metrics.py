@@ -6,8 +6,6 @@ from dataclasses import astuple, dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
-from scipy.optimize import linear_sum_assignment
 
 Clusters = Iterable[Iterable[Hashable]]
 
@@ -159,6 +157,10 @@ def _blanc(links: _Tally, non_links: _Tally) -> PRF:
 
 def _best_alignment(similarities: dict[tuple[int, int], float]) -> float:
     """The most that a one-to-one pairing of gold and predicted clusters can score."""
+    # Here, since every spaCy program imports this module, and these take most of a second.
+    from scipy.cluster.hierarchy import DisjointSet
+    from scipy.optimize import linear_sum_assignment
+
     # Only clusters that overlap compete, so many small tables stand in for one huge one.
     rivals = DisjointSet(side for g, p in similarities for side in (("gold", g), ("predicted", p)))
     for g, p in similarities:

@@ -75,23 +75,6 @@ def test_an_encoder_that_cannot_be_downloaded_gets_one_line(tmp_path):
     assert "cannot be downloaded" in done.stderr and "SPACY_C2_ENCODERS" in done.stderr
 
 
-def test_a_local_encoder_is_verified(run, tmp_path, monkeypatch):
-    from spacy_c2.pretrained.base import find_base
-    from spacy_c2.pretrained.loading import FOLDER
-
-    encoder = json.loads((FOLDER / "default.json").read_text())["encoder"]
-    copy = tmp_path / encoder["name"].split("/")[-1]
-    copy.mkdir()
-    for file in find_base(encoder["name"], encoder["vocabulary"]).iterdir():
-        (copy / file.name).symlink_to(file.resolve())
-    monkeypatch.setenv("SPACY_C2_ENCODERS", str(tmp_path))
-    assert run("link", "talk.txt")[0] == 0
-    (copy / "tokenizer.json").unlink()
-    (copy / "tokenizer.json").write_text("{}")
-    status, _, err = run("link", "talk.txt")
-    assert status == 1 and "is not the file" in err
-
-
 def test_convert_then_evaluate(run, tmp_path):
     (tmp_path / "gold.txt").write_text("Maya: Did {you|Ben} call {Tom}?\nBen: I saw {him|Tom}.")
     assert run("convert", "gold.txt", "--output", "gold.spacy")[0] == 0

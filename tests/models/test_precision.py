@@ -43,10 +43,13 @@ def test_a_cpu_without_the_short_formats_gets_float32(encoder, monkeypatch):
     assert distance(encoder, "int8") <= 1e-5
 
 
-def test_a_pytorch_that_cannot_pack_gets_the_encoder_itself(monkeypatch):
-    monkeypatch.setattr(linears, "works", linears.works.__wrapped__)
+def test_a_pytorch_that_cannot_pack_gets_its_public_float32(encoder, monkeypatch):
+    monkeypatch.setattr(linears, "_is_right", linears._is_right.__wrapped__)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX512")
+    monkeypatch.setattr(quick, "has_bfloat16", lambda: True)
     monkeypatch.setattr(torch.ops, "mkldnn", None)
-    assert quick.choose_format("bfloat16") == "plain"
+    assert quick.choose_format("bfloat16") == "float32"
+    assert distance(encoder, "bfloat16") <= 1e-5
 
 
 def test_the_twin_follows_training(encoder):

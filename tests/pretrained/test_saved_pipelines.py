@@ -9,8 +9,8 @@ from answers import ANSWER, EXAMPLE, everything, links
 import spacy_c2
 from spacy_c2 import C2Warning
 from spacy_c2.jobs.folder.digests import model_digest
+from spacy_c2.models.encoder.files import find_pinned
 from spacy_c2.pretrained import loading
-from spacy_c2.pretrained.base import find_base
 
 
 def test_saved_pipeline_needs_neither_shipped_weights_nor_network(shipped, tmp_path, monkeypatch):
@@ -25,7 +25,7 @@ def test_saved_pipeline_needs_neither_shipped_weights_nor_network(shipped, tmp_p
 
 def test_a_machine_with_the_smaller_encoder_alone_still_answers(tmp_path, monkeypatch):
     name = "sentence-transformers/all-MiniLM-L12-v2"
-    (tmp_path / "all-MiniLM-L12-v2").symlink_to(find_base(name, ["vocab.txt"]))
+    (tmp_path / "all-MiniLM-L12-v2").symlink_to(find_pinned(name))
     assert model_digest("default") != model_digest("medium")
     monkeypatch.setenv("SPACY_C2_ENCODERS", str(tmp_path))
     assert model_digest("default") == model_digest("medium")

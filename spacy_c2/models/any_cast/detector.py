@@ -23,5 +23,5 @@ class Detector(nn.Module):
         self.scorer = pair_scorer(width, len(Tag) + 1)
 
     def forward(self, tokens: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        scores = self.scorer(self.project(tokens) + self.features(features))
+        scores = self.scorer(self.project(tokens.float()) + self.features(features))
         return scores[:, :-1], scores[:, -1]  # tags [tokens, Tag], and gender [tokens]

@@ -96,7 +96,7 @@ class AnyCastNetwork(nn.Module):
         ends = torch.cat([tokens[doc.spans[rows, 0]], tokens[doc.spans[rows, 1] - 1]], dim=1)
         learned = 3 * torch.cat([self.words(doc.words[rows]), self.people(doc.speakers[rows])], 1)
         return self.norm(
-            self.span(self.dropout(ends))
+            self.span(self.dropout(ends.float()))
             + 0.5 * self.context(self.dropout(torch.cat([turns[doc.turns[rows]], learned], dim=1)))
             + self.features(doc.features[rows])
         )
@@ -107,7 +107,7 @@ class AnyCastNetwork(nn.Module):
         """The detector tags tokens, so the spans that it eliminates are single tokens."""
         if self.pointer is None:
             return mentions, None
-        spans = self.norm(self.span(torch.cat([tokens, tokens], dim=1)))
+        spans = self.norm(self.span(torch.cat([tokens, tokens], dim=1).float()))
         starts = torch.arange(len(tokens), device=tokens.device)
         opened, closed = (torch.bincount(edge, minlength=len(tokens) + 1) for edge in doc.spans.T)
         is_eliminated = (opened - closed).cumsum(0)[:-1] == 0

@@ -1,6 +1,7 @@
 """A BERT or RoBERTa whose windows share each matrix product, without padding."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -30,28 +31,60 @@ def joined(parts: Sequence[torch.nn.Linear]) -> tuple[Tensor, Tensor]:
     return torch.cat(weights), torch.cat(biases)
 
 
+def linears_of(layer: Any) -> dict[str, list[torch.nn.Linear]]:
+    """The maps of one of transformers' layers, by the names that a `Layer` has for them."""
+    attention = layer.attention.self
+    return {
+        "project": [attention.query, attention.key, attention.value],
+        "merge": [layer.attention.output.dense],
+        "widen": [layer.intermediate.dense],
+        "narrow": [layer.output.dense],
+    }
+
+
+def norms_of(layer: Any) -> dict[str, Any]:
+    return {"first_norm": layer.attention.output.LayerNorm, "second_norm": layer.output.LayerNorm}
+
+
+def through(layers: Sequence["Layer"], windows: Sequence[Tensor]) -> Tensor:  # [wordpieces, width]
+    """The last layer's vectors, from each window's embeddings."""
+    vectors = torch.cat(list(windows))
+    for layer in layers:
+        vectors = layer(vectors, [len(window) for window in windows])
+    return vectors
+
+
 class PackedBert:
-    """Shares the encoder's embeddings and norms. Sums and norms stay in float32."""
+    """Shares the encoder's embeddings and norms."""
 
     def __init__(self, encoder: Any, make: MakeLinear) -> None:
         self.embeddings = encoder.embeddings
-        self.layers = [_Layer(layer, at, make) for at, layer in enumerate(encoder.encoder.layer)]
+        self.layers = [
+            Layer(
+                heads=layer.attention.self.num_attention_heads,
+                dropout=layer.output.dropout.p,
+                **{name: make(at, parts) for name, parts in linears_of(layer).items()},
+                **norms_of(layer),
+            )
+            for at, layer in enumerate(encoder.encoder.layer)
+        ]
 
-    def __call__(self, windows: Sequence[Tensor]) -> Tensor:  # [wordpieces, width]
-        vectors = torch.cat([self.embeddings(input_ids=ids[None])[0] for ids in windows])
-        for layer in self.layers:
-            vectors = layer(vectors, [len(ids) for ids in windows])
-        return vectors
+    def __call__(self, windows: Sequence[Tensor]) -> Tensor:
+        return through(self.layers, [self.embeddings(input_ids=ids[None])[0] for ids in windows])
 
 
-class _Layer:
-    def __init__(self, layer: Any, index: int, make: MakeLinear) -> None:
-        attention, merging = layer.attention.self, layer.attention.output
-        self.heads, self.dropout = attention.num_attention_heads, layer.output.dropout
-        self.project = make(index, [attention.query, attention.key, attention.value])
-        self.merge, self.first_norm = make(index, [merging.dense]), merging.LayerNorm
-        self.widen = make(index, [layer.intermediate.dense])
-        self.narrow, self.second_norm = make(index, [layer.output.dense]), layer.output.LayerNorm
+@dataclass
+class Layer:
+    """Sums and norms stay in float32."""
+
+    heads: int
+    dropout: float
+    project: Linear
+    merge: Linear
+    first_norm: Linear
+    widen: Linear
+    narrow: Linear
+    second_norm: Linear
 
     def __call__(self, vectors: Tensor, lengths: list[int]) -> Tensor:
         attended = torch.cat(
@@ -74,5 +107,5 @@ class _Layer:
             return values
         words = torch.empty(-(-values.numel() // 8), dtype=torch.int64, device=values.device)
         noise = words.random_(-(2**63), None).view(torch.uint8)[: values.numel()]
-        cut = min(round(256 * self.dropout.p), 255)
+        cut = min(round(256 * self.dropout), 255)
         return values * ((noise >= cut).view(values.shape).to(values.dtype) * (256 / (256 - cut)))

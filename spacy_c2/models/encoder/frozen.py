@@ -18,8 +18,8 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ...errors import C2Error
-from .cpu import has_bfloat16
 from .pooling import pool_tokens
+from .torch_private import has_bfloat16
 from .transformer import build_transformer
 
 

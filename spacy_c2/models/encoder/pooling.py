@@ -10,37 +10,44 @@ from torch import Tensor
 from ..forks import guard_forks
 from ..progress import report_encoded
 from .quick import Run
-from .windows import Text, piece_owners
+from .windows import Text, WordpieceWindows, piece_owners
 
 _WINDOWS_AT_ONCE = 3
 
 
-@torch.no_grad()
 def pool_tokens(model: Any, doc: Doc, run: Run) -> Tensor:
-    """Mean-pool a few windows at a time, so that only the token vectors are ever held in full.
+    """`model` is a TransformerModel."""
+    encoder = model.transformer
+    sums = torch.zeros(len(doc), encoder.config.hidden_size, device=encoder.device)
+    return pool_windows(model.attrs["get_spans"], doc, run, sums)
 
-    `model` is a TransformerModel. No window is padded or runs with those of another Doc, so an
-    answer cannot depend on other Docs.
+
+@torch.no_grad()
+def pool_windows(cutter: WordpieceWindows, doc: Doc, run: Run, sums: Tensor) -> Tensor:
+    """Mean-pool a few windows at a time into `sums`, the only table that is held in full.
+
+    No window is padded or runs with those of another Doc, so an answer cannot depend on other Docs.
     """
     guard_forks()
-    device = model.transformer.device
-    sums = torch.zeros(len(doc), model.transformer.config.hidden_size, device=device)
+    device, tokenizer = sums.device, cutter.transformer.tokenizer
     counts = torch.zeros(len(doc), device=device)
     text = Text(doc)
-    spans = model.attrs["get_spans"].windows(doc, text)
+    spans = cutter.windows(doc, text)
     for at in range(0, len(spans), _WINDOWS_AT_ONCE):
         windows: list[Tensor] = []
         pieces, tokens = [], []
         for span in spans[at : at + _WINDOWS_AT_ONCE]:
             # Only a single token longer than a window is cut, and its start still stands for it.
             words = text.of(span.start, span.end)
-            encoded = model.tokenizer(words, truncation=True, return_offsets_mapping=True)
+            encoded = tokenizer(words, truncation=True, return_offsets_mapping=True)
             own_pieces, own_tokens = piece_owners(text, span, encoded["offset_mapping"])
             pieces.append(own_pieces + sum(map(len, windows)))
             tokens.append(own_tokens + span.start)
             windows.append(torch.tensor(encoded["input_ids"], device=device))
         rows = torch.as_tensor(numpy.concatenate(tokens), device=device)
-        sums.index_add_(0, rows, run(windows)[numpy.concatenate(pieces)].float())
+        vectors = run(windows)[numpy.concatenate(pieces)].float()
+        covered = slice(spans[at].start, span.end)
+        sums[covered] = sums[covered].float().index_add(0, rows - covered.start, vectors)
         counts.index_add_(0, rows, torch.ones_like(rows, dtype=counts.dtype))
         report_encoded(span.end / len(doc))
-    return sums.div_(counts.clamp(min=1)[:, None])
+    return sums.div_(counts.clamp(min=1).to(sums.dtype)[:, None])

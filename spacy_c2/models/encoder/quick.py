@@ -10,7 +10,7 @@ from torch import Tensor
 from ...errors import C2Error
 from . import linears
 from .bert import PackedBert, is_bert, joined
-from .cpu import has_bfloat16, has_int8
+from .torch_private import has_bfloat16, has_int8
 
 # From windows of wordpieces to the vectors of all those wordpieces, in one table.
 Run = Callable[[Sequence[Tensor]], Tensor]

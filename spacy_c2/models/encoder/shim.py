@@ -18,8 +18,8 @@ from ...errors import C2Error
 from ..forks import guard_forks
 from ..progress import report_encoded
 from .bert import is_bert
-from .cpu import has_bfloat16
 from .low_rank import LowRankBert
+from .torch_private import has_bfloat16
 
 _PIECES_AT_ONCE = 2048
 _SIZE_STEP = 32

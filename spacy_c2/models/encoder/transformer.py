@@ -13,6 +13,7 @@ from thinc.types import Floats2d
 
 from ...errors import C2Error
 from ..forks import guard_forks
+from .files import find_for_training
 from .pooling import pool_tokens
 from .quick import check_precision, runner
 from .shim import WindowedShim
@@ -110,12 +111,16 @@ def _initialize(model: TransformerModel, X: Any = None, Y: Any = None) -> None:
     name = model.attrs["name"]
     guard_forks()
     try:
+        if not model.attrs["has_transformer"]:
+            model.attrs["name"] = find_for_training(name)
         load_from_hub(model)
     except OSError as error:
         raise C2Error(
             f"The encoder {name!r} cannot be loaded ({str(error).splitlines()[0]}). "
             "Check the name and the network, or give a local folder."
         ) from None
+    finally:
+        model.attrs["name"] = name
     finish_loading(model, name)
 
 
@@ -131,6 +136,8 @@ def finish_loading(model: TransformerModel, name: str) -> None:
             f"The tokenizer of {name!r} is missing or incomplete: it has {len(tokenizer)} entries "
             f"and the encoder {config.vocab_size}. Download the encoder again, with tokenizer.json."
         )
+    # Saved pipelines should name the encoder, and not this machine's folder.
+    config.name_or_path = tokenizer.name_or_path = name
     positions = getattr(config, "max_position_embeddings", _LONGEST_INPUT)
     tokenizer.model_max_length = min(tokenizer.model_max_length, positions, _LONGEST_INPUT)
     model.layers[0].shims[0].prepare()  # type: ignore[attr-defined]

@@ -54,5 +54,8 @@ def earlier(count: int, reach: int, device: torch.device) -> tuple[Tensor, Tenso
 
 def mean_by(values: Tensor, groups: Tensor, count: int) -> Tensor:
     """The mean row of each group, and zeros for a group with none."""
-    sums = values.new_zeros(count, values.shape[1]).index_add(0, groups, values)
+    sums = values.new_zeros(count, values.shape[1], dtype=torch.float32)
+    # In parts, since a long Doc's vectors come in float16 and are never widened all at once.
+    for rows, part in zip(groups.split(8192), values.split(8192), strict=True):
+        sums.index_add_(0, rows, part.float())
     return sums / torch.bincount(groups, minlength=count).clamp(min=1)[:, None]
