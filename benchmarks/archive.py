@@ -16,7 +16,7 @@ def main(model: str = "fast", files: int = 200, words: int = 100, workers: int =
                 text = "".join(f"{t.speakers[0]}: {t.text}\n" for t in take(lines, words))
                 Path(inputs, f"{number}.txt").write_text(text, encoding="utf8")
                 total += len(text.split())
-            seconds, memory = link(inputs, "-o", outputs, "--model", model, "--workers", workers)
+            seconds, _, memory = link(inputs, "-o", outputs, "--model", model, "--workers", workers)
         runs.append((total, seconds))
         print(f"{count} files, {total:,} words: {seconds:.0f} s, {memory:.2f} GiB", flush=True)
     (few, short), (many, long) = runs
