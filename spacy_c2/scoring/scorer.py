@@ -76,7 +76,8 @@ def score_examples(
     if any(is_general(example.reference, spans_key, span_cluster_prefix) for example in examples):
         return score_chains(examples, spans_key, span_cluster_prefix)
     judge = partial(judge_doc, key=spans_key, prefix=span_cluster_prefix)
-    talk, others = [], []
+    talk: list[Example] = []
+    others: list[Example] = []
     for example in examples:
         is_own = is_talk(example.reference, spans_key, span_cluster_prefix)
         (talk if is_own else others).append(example)
