@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from stand_in import Archive, finish, has_ended, numbered, outputs_of, wait_until
@@ -81,7 +82,7 @@ def test_a_finished_job_loads_nothing(tmp_path, engine):
 
 @needs_ray
 def test_a_cluster_is_joined_and_left_running(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", os.path.dirname(__file__))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([os.path.dirname(__file__), *sys.path]))
     archive = Archive(tmp_path, FILES)
     with private_ray(cpus=1):
         import ray
@@ -93,6 +94,18 @@ def test_a_cluster_is_joined_and_left_running(tmp_path, monkeypatch):
         assert ray.nodes()[0]["Alive"]
     assert archive.written() == outputs_of(FILES)
     assert len(archive.noted("loads")) == 1
+
+
+@needs_ray
+def test_rays_private_names_still_do_what_is_patched():
+    """Reads Ray's source and starts nothing, since an unpatched Ray would use the network."""
+    private = Path(find_spec("ray").origin).parent / "_private"
+    node = (private / "node.py").read_text(encoding="utf8")
+    assert node.count("def start_api_server(") == node.count("self.start_api_server(") == 1
+    assert node.count("services.start_api_server(") == 1
+    constants = (private / "ray_constants.py").read_text(encoding="utf8")
+    assert "\nENABLE_RAY_CLUSTER = " in constants
+    assert '"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"' in constants
 
 
 @needs_ray

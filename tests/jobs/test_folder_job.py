@@ -256,17 +256,7 @@ def test_folders_and_files_do_not_mix(archive):
         batch.folder_and_files([file], None, True)
 
 
-@pytest.mark.parametrize(
-    ("quota", "workers", "shares"),
-    [
-        ("max 100", 1, (1, 8)),
-        ("max 100", 3, (3, 2)),
-        ("max 100", 99, (8, 1)),
-        ("250 100", 1, (1, 2)),
-    ],
-)
-def test_workers_share_the_cores(tmp_path, monkeypatch, quota, workers, shares):
-    (tmp_path / "quota").write_text(quota)
-    monkeypatch.setattr(cores, "_CONTAINER_QUOTA", tmp_path / "quota")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+@pytest.mark.parametrize(("workers", "shares"), [(1, (1, 8)), (3, (3, 2)), (99, (8, 1))])
+def test_workers_share_the_cores(monkeypatch, workers, shares):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
     assert cores.share_cores(workers) == shares

@@ -1,4 +1,8 @@
-"""Starting a private Ray, or joining a cluster."""
+"""Starting a private Ray, or joining a cluster.
+
+Ray has no public way to keep off the network, so this module alone reaches into `ray._private`.
+If those names change, the patches fail and Ray is not started.
+"""
 
 import logging
 import os
