@@ -23,6 +23,7 @@ from .models.decode import Resolution
 from .models.encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
 from .models.encoder.transformer import transformer_in
 from .models.forks import guard_forks
+from .models.turns import copy_turns
 from .people.cast import parse_cast
 from .pretrained import loading
 from .scoring.scorer import score_examples
@@ -254,7 +255,7 @@ class CorefLinker(TrainablePipe):
         turns = None
         # spacy.Corpus.v1 hands over the bare text, so the reference supplies the rest.
         if annotations.TURNS not in doc.spans and annotations.TURNS in reference.spans:
-            turns = annotations.copy_turns(reference, doc)
+            turns = copy_turns(reference, doc)
         cast = parse_cast(annotations.get_cast(reference)) or self.cast
         conversation = read_conversation(doc, cast, turns)
         if len(doc):

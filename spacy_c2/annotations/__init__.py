@@ -20,4 +20,4 @@ from .keys import (
     UNKNOWN,
 )
 from .mentions import Mention, get_mentions, set_attended, set_mentions
-from .turns import copy_turns, get_turns, set_turns, speaker_of, time_of, turn_labels
+from .turns import get_turns, set_turns, speaker_of, time_of, turn_labels

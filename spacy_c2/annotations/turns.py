@@ -5,29 +5,17 @@ from collections.abc import Sequence
 
 from spacy.tokens import Doc, Span
 
-from ..turns import JOINT, find_turns
+from ..turns import JOINT
 from .keys import TURNS
 from .records import TURN_RECORD, store, stored
 from .retokenizing import check_in_place, moved_by_retokenizing
 
 
 def get_turns(doc: Doc) -> list[Span]:
-    """The Doc's own turns, or else those that its text marks. Changes nothing."""
-    if TURNS in doc.spans:
-        if (moved := moved_by_retokenizing(doc, TURNS)) is None:
-            return list(doc.spans[TURNS])
+    """The turns that a Doc holds. Those that bare text marks are found by the models."""
+    if TURNS in doc.spans and (moved := moved_by_retokenizing(doc, TURNS)) is not None:
         return turn_spans(doc, [(label,) for label, _ in moved], [place for _, place in moved])
-    found = find_turns(doc.text)
-    spans = turn_spans(doc, [t.speakers for t in found], [(t.start, t.end) for t in found])
-    # A Doc that holds an empty span cannot be copied.
-    return [span for span in spans if len(span)]
-
-
-def copy_turns(source: Doc, target: Doc) -> list[Span]:
-    """The turns of one Doc on another with the same text, however that is tokenized."""
-    turns = get_turns(source)
-    places = [(turn.start_char, turn.end_char) for turn in turns]
-    return turn_spans(target, [turn_labels(turn) for turn in turns], places)
+    return list(doc.spans.get(TURNS, ()))
 
 
 def turn_labels(turn: Span) -> tuple[str, ...]:

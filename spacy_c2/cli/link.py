@@ -40,6 +40,8 @@ def link(
         ),
     ] = None,
     input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    keep_action: options.KeepAction = False,
     gpu_id: options.GpuId = -1,
     workers: Annotated[
         int | None,
@@ -66,6 +68,8 @@ def link(
         "threshold": threshold,
         "style": style,
         "input_format": input_format,
+        "encoding": encoding,
+        "keep_action": keep_action,
         "gpu_id": gpu_id,
     }
     if found := folder_job.folder_and_files(paths, output, any((workers, engine, ray_address))):

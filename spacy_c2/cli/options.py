@@ -31,7 +31,14 @@ Model = Annotated[
 ]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 InputFormat = Annotated[
-    str | None, typer.Option(metavar="FORMAT", help="Read as this format instead of detecting it.")
+    str | None, typer.Option(metavar="FORMAT", help="Read as this format. In prose, nobody speaks.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The transcript's encoding, such as cp1250, if not Unicode."),
+]
+KeepAction = Annotated[
+    bool, typer.Option("--keep-action", help="Keep a script's action, as turns with no speaker.")
 ]
 Corpus = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Labelled files or folders.")]
 CorpusFormat = Annotated[

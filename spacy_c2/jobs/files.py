@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from .. import readers, writers
 from ..errors import C2Error
 from ..people.roster import MAX_SPEAKERS, Roster
-from ..readers.source import naming
+from ..readers.source import check_encoding, naming
 from ..turns import Turn, check_length
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class FileLinker:
     format: str = "jsonl"
     style: str = "annotate"
     input_format: str | None = None
+    encoding: str | None = None
+    keep_action: bool = False
     gpu_id: int = -1
 
     def __post_init__(self) -> None:
@@ -38,6 +40,7 @@ class FileLinker:
         if self.input_format not in (None, *readers.FORMATS):
             known = ", ".join(readers.FORMATS)
             raise C2Error(f"There is no format {self.input_format!r}. Use one of {known}.")
+        check_encoding(self.encoding)
         self.suffix = writers.suffix_for(self.format)
 
     @cached_property
@@ -46,7 +49,12 @@ class FileLinker:
 
     def read(self, path: str | Path) -> tuple[list[Turn], list[Any]]:
         """A file's turns and its cast, which are within the limits."""
-        turns = readers.read(path, input_format=self.input_format)
+        turns = readers.read(
+            path,
+            input_format=self.input_format,
+            encoding=self.encoding,
+            keep_action=self.keep_action,
+        )
         with naming(path):
             check_length(turns)
             if len(labels := {label for turn in turns for label in turn.speakers}) > MAX_SPEAKERS:

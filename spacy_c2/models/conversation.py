@@ -13,6 +13,7 @@ from ..annotations.gold import Gold
 from ..errors import C2Error
 from ..people.cast import Member, parse_cast
 from ..people.roster import Roster
+from .turns import get_turns
 
 Ints = NDArray[numpy.int64]
 NOBODY = -1
@@ -40,9 +41,7 @@ def read_conversation(
     doc: Doc, cast: Sequence[Member] = (), turns: Sequence[Span] | None = None
 ) -> Conversation:
     """Gather a Doc's input. Its own cast, where it has one, replaces `cast`."""
-    turns = sorted(
-        annotations.get_turns(doc) if turns is None else turns, key=lambda turn: turn.start
-    )
+    turns = sorted(get_turns(doc) if turns is None else turns, key=lambda turn: turn.start)
     labels = [annotations.turn_labels(turn) for turn in turns]
     own_cast: Any = annotations.get_cast(doc)
     roster = Roster(

@@ -1,10 +1,13 @@
-"""The text inside a Word document, or inside WhatsApp's zip."""
+"""The text inside a Word document, or inside WhatsApp's or Slack's zip."""
 
 import io
+import json
 import zipfile
 from typing import Any
 
 from ..errors import C2Error
+from .json_values import parse_json
+from .slack import exported_messages
 from .source import MAX_BYTES, check_size, decode
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -42,6 +45,8 @@ def _unpack(data: bytes, encoding: str | None) -> str:
         names = archive.namelist()
         if any(name.startswith("word/") for name in names):
             return decode(_word_text(data).encode(), "utf-8")
+        if messages := exported_messages(names, lambda n: parse_json(decode(archive.read(n)))):
+            return json.dumps(messages)
         chats = [name for name in names if name.endswith(".txt") and "__MACOSX" not in name]
         if "_chat.txt" in chats or len(chats) == 1:
             return decode(archive.read("_chat.txt" if len(chats) > 1 else chats[0]), encoding)

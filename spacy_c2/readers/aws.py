@@ -5,7 +5,7 @@ from typing import Any
 
 from ..turns import Turn
 from .json_values import as_text, dig, objects
-from .records import read_records
+from .records import interleaved, read_records
 from .times import seconds
 
 
@@ -43,7 +43,7 @@ def _speaker_changes(results: Any) -> list[tuple[float, Any]]:
 def _words_by_channel(results: Any) -> list[dict[str, Any]]:
     channels = objects(dig(results, "channel_labels", "channels"), '"channel_labels"')
     words = [w for c in channels for w in _words(c.get("items"), [(0.0, c.get("channel_label"))])]
-    return sorted(words, key=lambda word: word["start"] or 0.0)
+    return interleaved(words)
 
 
 def _words(items: Any, changes: list[tuple[float, Any]]) -> list[dict[str, Any]]:

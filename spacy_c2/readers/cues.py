@@ -12,7 +12,7 @@ from .times import seconds
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
 # YouTube's SBV has a comma for the arrow.
-_ARROW = r" {0,9}(?:--?|[–—]) ?> {0,9}|(?<=\.\d{3}),(?=[\d:]{7,8}\.\d{3}$)"
+_ARROW = r"\s{0,40}(?:--?|[–—]) ?>\s{0,40}|(?<=\.\d{3}),(?=[\d:]{7,8}\.\d{3}$)"
 _TIMING = re.compile(rf"({_TIME})(?:{_ARROW}){_TIME}(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"\w{0,4}:[\w:.,]{0,20} {0,9}-->|-->|\d\d:\d\d:\d\d[.,][\d:., >-]*$")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
@@ -35,8 +35,14 @@ def read_blocks(text: str) -> tuple[list[TimedBlock], bool]:
     is_vtt = text.lstrip().startswith("WEBVTT")
     stamps: list[str] = []
     bodies: list[list[str]] = [[]]
-    index = 0
+    index, above, in_comment = 0, "", False
     for number, line in enumerate((line.strip() for line in text.split("\n")), start=1):
+        # A comment starts a block, and runs to an empty line or to the next cue.
+        starts_comment = is_vtt and not above and _COMMENT.match(line) is not None
+        in_comment = (in_comment or starts_comment) and bool(line) and "-->" not in line
+        above = line
+        if in_comment:
+            continue
         if timing := _TIMING.fullmatch(line):
             index = _pop_identifier(bodies[-1], index, not stamps, is_vtt)
             stamps.append(timing[1])
@@ -51,7 +57,7 @@ def read_blocks(text: str) -> tuple[list[TimedBlock], bool]:
     # Teams pads no field, so its 0:0:2.90 is two seconds and ninety milliseconds.
     unpadded = any(map(_UNPADDED.match, stamps))
     blocks = [
-        TimedBlock(seconds(_padded(stamp) if unpadded else stamp), _words(body, is_vtt))
+        TimedBlock(seconds(_padded(stamp) if unpadded else stamp), list(filter(None, body)))
         for stamp, body in zip(stamps, bodies[1:], strict=True)
     ]
     return blocks, unpadded
@@ -72,12 +78,6 @@ def _pop_identifier(lines: list[str], index: int, is_first: bool, is_vtt: bool) 
     if is_vtt and starts_block:
         lines.pop()
     return index
-
-
-def _words(lines: list[str], is_vtt: bool) -> list[str]:
-    first, *later = "\n".join(["", *lines]).split("\n\n")
-    spoken = [first, *(part for part in later if not (is_vtt and _COMMENT.match(part.lstrip())))]
-    return [line for part in spoken for line in part.split("\n") if line]
 
 
 def _padded(stamp: str) -> str:

@@ -4,8 +4,7 @@ from typing import Any
 
 from ..turns import Turn
 from .json_values import as_text, dig, objects
-from .records import read_records
-from .times import seconds
+from .records import interleaved, read_records
 
 
 def is_deepgram(value: Any) -> bool:
@@ -23,9 +22,8 @@ def read_deepgram(value: Any) -> list[Turn]:
     ]
     items = utterances or words or [{"transcript": dig(one, "transcript")} for one in best]
     has_channels = len({as_text(item.get("channel")) for item in items}) > 1
-    if has_channels:
-        items = sorted(items, key=lambda item: seconds(as_text(item.get("start"))) or 0.0)
-    return read_records([_record(item, has_channels) for item in items])
+    records = [_record(item, has_channels) for item in items]
+    return read_records(interleaved(records) if has_channels else records)
 
 
 def _record(item: dict[str, Any], has_channels: bool) -> dict[str, Any]:

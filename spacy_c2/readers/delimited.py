@@ -30,7 +30,8 @@ def find_header(text: str, is_header: Callable[[list[str]], bool]) -> Header | N
     lines = text[:_SAMPLE].split("\n")
     filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
     for number, line in islice(filled, _MAX_TITLE_ROWS):
-        for separator in SEPARATORS:
+        # R's write.table puts a space between quoted cells.
+        for separator in " " if re.fullmatch(r'(?:"[^"]*" +)+"[^"]*"\s*', line) else SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if is_header([column_key(cell) for cell in cells]):
                 return Header(separator, number, [cell.strip() for cell in cells])

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 
+from .childes import is_childes
+from .court import has_line_numbers
 from .cues import has_cues
-from .furniture import label_of, plain_lines
+from .furniture import plain_lines
+from .labels.shapes import Shape
 from .otter import count_headings
 from .play import count_speeches, has_acts, is_for_the_stage
 from .screenplay import has_screenplay_signs, screenplay_pieces
 from .table import is_table
-from .text import count_labelled
+from .text import labels_in
 from .whatsapp import is_whatsapp
 
 _JSON = re.compile(r'(?:\s|//.*)*+(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
@@ -22,28 +25,35 @@ def detect_format(text: str, suffix: str) -> str:
         return "json"
     text = text[:_SAMPLE]
     if has_cues(text):
-        return "vtt"
+        return "vtt" if text.lstrip().startswith("WEBVTT") else "srt"
+    if is_childes(text):
+        return "childes"
     if is_table(text):
         return "csv"
     if is_whatsapp(text):
         return "whatsapp"
     lines = plain_lines(text)
-    labelled = count_labelled(lines)
+    marks = labels_in(lines)
+    shapes = Counter(mark.shape for mark in marks)
+    # A play has these shapes too, so they count only where they cover most of its speeches.
+    in_record = shapes[Shape.RECORD] + shapes[Shape.ABOVE]
+    labelled = shapes.total() - in_record
     if suffix in (".csv", ".tsv") and labelled * 2 < sum(map(bool, lines)):
         return "csv"
+    if has_line_numbers(text):
+        return "court"
     headings = count_headings(lines)
     in_play = count_speeches(text)
     if suffix == ".fountain" or (has_screenplay_signs(text) and not is_for_the_stage(text)):
-        in_screenplay = sum(1 for _ in screenplay_pieces(text))
+        in_screenplay = sum(bool(piece.speakers) for piece in screenplay_pieces(text))
+        uses = Counter(mark.label for mark in marks if mark.shape is Shape.COLON)
         # A title page has labels too, but none of them twice.
-        if in_screenplay * 2 > max(in_play, headings * 2, _recurring_labels(lines) * 2):
+        recurring = sum(n for label, n in uses.items() if n > 1 and f"{label}:" not in lines)
+        if in_screenplay * 2 > max(in_play, headings * 2, recurring * 2):
             return "screenplay"
+    if in_record > headings and shapes.total() * 3 >= in_play * 2 and not has_acts(text):
+        return "text"
     # `Name: words` fits a play too, so a play needs acts or a wide lead.
     if in_play > 2 * max(labelled, headings) or (in_play * 2 > labelled and has_acts(text)):
         return "play"
     return "otter" if headings >= max(labelled, 1) else "text"
-
-
-def _recurring_labels(lines: list[str]) -> int:
-    uses = Counter(label_of(line) for line in lines if not line.endswith(":"))
-    return sum(count for label, count in uses.items() if label and count > 1)

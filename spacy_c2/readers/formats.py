@@ -1,43 +1,55 @@
 """The formats by name, and the reading of a file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import C2Error
 from ..turns import Turn
 from .archives import archive_text, is_archive
 from .assemblyai import read_assemblyai
 from .aws import read_aws
+from .childes import read_childes
+from .court import read_court
 from .deepgram import read_deepgram
 from .detect import detect_format
-from .json_records import read_json, read_json_records
+from .doubts import doubts
+from .google import read_google
+from .json_records import json_format, read_json_records
 from .json_values import parse_json
 from .otter import read_otter
 from .play import read_play
 from .screenplay import read_screenplay
-from .source import MAX_TEXT, check_size, decode, naming, read_bytes, warn
+from .slack import read_slack
+from .source import MAX_TEXT, check_encoding, check_size, decode, naming, read_bytes, warn
 from .subtitles import read_subtitles
 from .table import read_table
-from .text import read_text
+from .text import read_prose, read_text
 from .whatsapp import read_whatsapp
 from .whisper import read_whisper
 
-_TEXT_READERS: dict[str, Callable[[str], list[Turn]]] = {
+# These can keep a script's action.
+_SCRIPT_READERS: dict[str, Callable[[str, bool], list[Turn]]] = {
     "text": read_text,
+    "fountain": read_screenplay,
+    "screenplay": read_screenplay,
+    "play": read_play,
+}
+_TEXT_READERS: dict[str, Callable[[str], list[Turn]]] = {
+    "prose": read_prose,
+    "court": read_court,
+    "childes": read_childes,
     "otter": read_otter,
     "vtt": read_subtitles,
     "srt": read_subtitles,
     "whatsapp": read_whatsapp,
     "csv": read_table,
     "tsv": read_table,
-    "fountain": read_screenplay,
-    "screenplay": read_screenplay,
-    "play": read_play,
 }
 _JSON_READERS: dict[str, Callable[[Any], list[Turn]]] = {
-    "json": read_json,
+    "slack": read_slack,
+    "google": read_google,
     "jsonl": read_json_records,
     "convokit": read_json_records,
     "whisper": read_whisper,
@@ -46,39 +58,72 @@ _JSON_READERS: dict[str, Callable[[Any], list[Turn]]] = {
     "deepgram": read_deepgram,
     "assemblyai": read_assemblyai,
 }
-FORMATS = ("docx", *_TEXT_READERS, *_JSON_READERS)
+FORMATS = ("docx", "json", *_SCRIPT_READERS, *_TEXT_READERS, *_JSON_READERS)
+# Formats that state who speaks, so that no guess needs a check.
+_STATED = ("prose", "childes", "whatsapp", "csv", "tsv", *_JSON_READERS)
 _MARKUP = re.compile(r"\s*(?:(\{\\rtf)|<(?:!doctype|\?xml|html|body|cite)[ >])", re.IGNORECASE)
 
 
-def read(
-    path: str | Path, *, input_format: str | None = None, encoding: str | None = None
-) -> list[Turn]:
-    """The turns of a transcript. "-" is standard input.
+class Reading(NamedTuple):
+    """A file's format and turns, and the lines that they were read from. JSON has no lines."""
 
-    The format is told from the content, unless `input_format` names one of `FORMATS`.
+    format: str
+    turns: list[Turn]
+    lines: list[str]
+
+
+def read(
+    path: str | Path,
+    *,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    keep_action: bool = False,
+) -> list[Turn]:
+    """The turns of a transcript. A doubtful reading gets a `C2Warning`.
+
+    path: The file, or "-" for standard input.
+    input_format: One of `FORMATS`. By default, it is told from the content.
+    encoding: The name of the text's encoding, where that is neither Unicode nor cp1252.
+    keep_action: Keep a script's action and directions, as turns with no speaker.
     """
+    return read_file(path, input_format, encoding, keep_action).turns
+
+
+def read_file(
+    path: str | Path, input_format: str | None, encoding: str | None, keep_action: bool
+) -> Reading:
+    """As `read`, with how the file was understood."""
     with naming(path):
         if input_format is not None and input_format not in FORMATS:
             raise C2Error(f"There is no format {input_format!r}. Use one of {', '.join(FORMATS)}.")
+        check_encoding(encoding)
         data = read_bytes(path)
         unpack = archive_text if is_archive(data) or input_format == "docx" else decode
         text = unpack(data, encoding)
         _check_is_not_markup(text)
         # A Word document is only a wrapper, round text in any layout.
-        if input_format in (None, "docx"):
+        if input_format is None or input_format == "docx":
             input_format = detect_format(text, Path(path).suffix.lower())
-        turns = _read_as(text, str(input_format))
-        if not turns:
+        reading = _read_as(text, input_format, keep_action)
+        if not reading.turns:
             raise C2Error(
                 f"Read as {input_format}, the file has no speech. "
                 "Check the export, or name its format with --input-format."
             )
-        if not any(turn.speakers for turn in turns):
-            warn(
-                'The file names no speakers, so "I" and "you" get no name. '
-                "Export it with speaker labels to have them."
-            )
-    return turns
+        if doubt := next(_doubts(reading), None):
+            warn(doubt)
+    return reading
+
+
+def _doubts(reading: Reading) -> Iterator[str]:
+    name, turns, lines = reading
+    if name not in _STATED:
+        yield from doubts(lines, turns, is_script=name in ("fountain", "screenplay", "play"))
+    if name != "prose" and not any(turn.speakers for turn in turns):
+        yield (
+            'The file names no speakers, so "I" and "you" get no name. Export it with speaker '
+            "labels, or pass --input-format prose if it has none."
+        )
 
 
 def _check_is_not_markup(text: str) -> None:
@@ -87,8 +132,15 @@ def _check_is_not_markup(text: str) -> None:
         raise C2Error(f"This is {kind}, not plain text. Save it as .txt or .docx.")
 
 
-def _read_as(text: str, name: str) -> list[Turn]:
-    if name in _JSON_READERS:
-        return _JSON_READERS[name](parse_json(text))
+def _read_as(text: str, name: str, keep_action: bool) -> Reading:
+    if name == "json" or name in _JSON_READERS:
+        value = parse_json(text)
+        name = json_format(value) if name == "json" else name
+        return Reading(name, _JSON_READERS[name](value), [])
     check_size(len(text), MAX_TEXT, "The text")
-    return _TEXT_READERS[name](text)
+    if name in _SCRIPT_READERS:
+        return Reading(name, _SCRIPT_READERS[name](text, keep_action), text.split("\n"))
+    # A table's other columns are not speech that was lost.
+    return Reading(
+        name, _TEXT_READERS[name](text), [] if name in ("csv", "tsv") else text.split("\n")
+    )

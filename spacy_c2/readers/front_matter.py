@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
-from ..turns import looks_like_speaker
-from .furniture import LABELLED, is_heading, label_of
-from .pieces import ends_sentence, reads_as_talk, sounds_spoken
+from .furniture import is_heading
+from .labels.names import LABELLED, introduces, label_of, looks_like_speaker
+from .labels.shapes import Mark
+from .wording import ends_sentence, reads_as_talk, sounds_spoken
 
 _TRANSCRIPT_HEADING = re.compile(r"\W{0,9}(?:(?:full|episode|meeting) )?transcript\W{0,9}", re.I)
 _LIST_KEYS = (
@@ -28,9 +29,10 @@ _PEOPLE = re.compile(
     r"(?i)(?:attendees|participants|speakers|guests|hosts|panelists|organi[sz]er|source|recording)$"
 )
 _ENDS_AS_TITLE = re.compile(r" [-–] Transcript$")
-_BACK_HEADING = re.compile(
+_NOTES_HEADING = re.compile(
     r"#{1,6} \W{0,9}(?:(?:show |episode )?(?:links|notes|resources)|references|credits|sponsors"
-    r"|action items|next steps|summary|picks)\W{0,9}",
+    r"|action items|next steps|picks|decisions?|(?:speaker['’]s )?(?:summary|conclusion|resolution)"
+    r"s?(?: of key points| ?/ ?\w+)?)\W{0,9}",
     re.IGNORECASE,
 )
 _TITLE_WORD = re.compile(r"\b(?:episode|meeting|transcript|podcast|interview)\b", re.I)
@@ -50,18 +52,22 @@ def notes_end(lines: list[str]) -> int:
     return 0
 
 
-def notes_start(lines: list[str]) -> int:
-    """Where the speech ends, in a page that has links or a summary below it."""
-    labels = [label_of(line) for line in lines]
-    uses = Counter(labels)
-    spoken = (place for place, label in enumerate(labels) if label and uses[label] > 1)
-    last = max(spoken, default=len(lines))
-    for place in range(last, len(lines)):
-        if _BACK_HEADING.fullmatch(lines[place]):
-            below = zip(labels[place:], lines[place:], strict=True)
-            if not any(label and ends_sentence(line) for label, line in below):
-                return place
-    return len(lines)
+def notes_between(lines: list[str], marks: dict[int, Mark]) -> set[int]:
+    """The places of the links, lists and conclusions that stand under headings among the speech."""
+    uses = Counter(mark.person for mark in marks.values())
+    places = {place for place, line in enumerate(lines) if introduces(line)}
+    heading = ""
+    for place, line in enumerate(lines):
+        mark = marks.get(place)
+        if mark and (uses[mark.person] > 1 or ends_sentence(line)):
+            heading = ""
+        elif line.startswith("#") and is_heading(line) and not mark:
+            heading = line
+        elif _NOTES_HEADING.fullmatch(heading) or (
+            heading and not mark and line[:2] in ("- ", "* ")
+        ):
+            places.add(place)
+    return places
 
 
 def front_matter(lines: list[str], speakers: set[str]) -> set[int]:

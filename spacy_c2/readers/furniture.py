@@ -2,14 +2,13 @@
 
 import re
 
-from ..turns import looks_like_speaker, split_joint
-from .pieces import ends_sentence, reads_as_talk, sounds_spoken
+from .labels.names import label_of
 from .times import CLOCK
+from .wording import ends_sentence, reads_as_talk, sounds_spoken
 
-LABELLED = re.compile(r"([^:]{1,80}):(?:\s|$)")
-
-_IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(", re.MULTILINE)
+_IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(|!\[", re.MULTILINE)
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[^\[\]\n]*\])")
+_LINK_TARGET = re.compile(r"^\\?\[[^\[\]\n]{1,80}\]: <?(?:data:|https?://)\S*(?: \".*\")? *$", re.M)
 _LINKED_TIME = re.compile(rf"(\[{CLOCK}\])\([^()\s]*\)")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]\n]*)\]\((?:https?:|mailto:|[#/?])[^()\n]*\)")
 _BOLD = re.compile(r"(?<![\w*])(\*\*|__)([^*_\n][^*\n]{0,200}?)\1(?!\*)")
@@ -21,6 +20,11 @@ _YAML_BLOCK = re.compile(r"\A\s*---\n(?:[a-z][\w-]*:.*\n)(?:.*\n){0,60}?---\n")
 
 _HEADING = re.compile(
     r"#{1,6}\s|[-=*_ ]{3,}$|\*\*$|```|(?:PART|CHAPTER|SECTION|SEGMENT) [A-Z\d]{1,6}$"
+    # The parts of an earnings call and of a trial.
+    r"|(?i:prepared remarks|questions?[ -](?:and|&)[ -]answers?(?: session)?"
+    r"|(?:company|corporate|(?:conference )?call) participants):?$|Presentation$"
+    r"|(?:(?:RE-?)?(?:DIRECT|CROSS)[ -])?EXAMINATION(?: BY .{1,40})?$"
+    r"|BY (?:M[RS]S?|DR)\. [^:]{1,40}:$"
 )
 _NOTICE = re.compile(
     rf"(?:meeting|transcription|recording|session|call) ended after {CLOCK}.{{0,100}}"
@@ -29,6 +33,7 @@ _NOTICE = re.compile(
     r"|(?!.*\b(?:I|you|he|she|we|they)\b(?![/.)]))[^:?!]{0,80}(?:started|stopped) transcription"
     r"|AI-generated content may be incorrect\.?"
     r"|(?-i:(?:[A-Z][\w'’,-]{1,30} ){2,5})(?:joined|left) the meeting"
+    r"|\[?page [SH]?\d{1,6}\]?"
     r"|end of (?:the )?(?:transcript|recording|interview)\.?",
     re.IGNORECASE,
 )
@@ -42,7 +47,7 @@ _QUOTED = re.compile(r"\"[^\"]*\"|“[^“”]*”")
 
 def plain_lines(text: str) -> list[str]:
     """The lines of a text, without Markdown's marks and without the notices of meeting tools."""
-    text = _YAML_BLOCK.sub("", text)
+    text = _LINK_TARGET.sub("", _YAML_BLOCK.sub("", text))
     if _IS_MARKDOWN.search(text):
         text = _LINKED_TIME.sub(r"\1", _ANCHOR.sub("", _IMAGE.sub("", text)))
         text = _with_colons(_LINK.sub(r"\1", text))
@@ -81,10 +86,3 @@ def is_direction(line: str) -> bool:
         return not is_aside(line)
     in_parentheses = re.fullmatch(r"\([^()]*\)", line) is not None
     return in_parentheses and not sounds_spoken(line) and not is_aside(line)
-
-
-def label_of(line: str) -> str | None:
-    """The name that a `Name: words` line starts with."""
-    match = LABELLED.match(line)
-    names = split_joint(match[1]) if match else ()
-    return match[1].strip() if match and names and all(map(looks_like_speaker, names)) else None

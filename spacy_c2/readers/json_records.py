@@ -4,37 +4,38 @@ from typing import Any
 
 from ..errors import C2Error
 from ..turns import Turn
-from .assemblyai import is_assemblyai, read_assemblyai
-from .aws import is_aws, read_aws
-from .deepgram import is_deepgram, read_deepgram
+from .assemblyai import is_assemblyai
+from .aws import is_aws
+from .deepgram import is_deepgram
 from .delimited import column_key
+from .google import is_google
 from .json_values import dig, objects
 from .records import read_records, roles_of
 from .saved import are_saved_turns, read_saved_turns
-from .whisper import is_whisper, read_whisper
+from .slack import is_slack
+from .whisper import is_whisper
 
-_RECOGNISERS = (
-    (is_aws, read_aws),
-    (is_deepgram, read_deepgram),
-    (is_whisper, read_whisper),
-    (is_assemblyai, read_assemblyai),
-)
+_SERVICES = {
+    "aws": is_aws,
+    "deepgram": is_deepgram,
+    "google": is_google,
+    "slack": is_slack,
+    "whisper": is_whisper,
+    "assemblyai": is_assemblyai,
+}
 _WRAPPERS = (
     "turns utterances messages transcript dialogue conversation sentences chunks lines entries "
     "data segments phrases speakers words".split()
 )
 
 
-def read_json(value: Any) -> list[Turn]:
+def json_format(value: Any) -> str:
     status = dig(value, "status")
     if status in ("error", "FAILED", "queued", "processing", "IN_PROGRESS"):
         raise C2Error(
             f"The transcription's status is {status!r}. Save the result of a finished job."
         )
-    for fits, read in _RECOGNISERS:
-        if fits(value):
-            return read(value)
-    return read_json_records(value)
+    return next((name for name, fits in _SERVICES.items() if fits(value)), "jsonl")
 
 
 def read_json_records(value: Any) -> list[Turn]:
@@ -48,7 +49,24 @@ def read_json_records(value: Any) -> list[Turn]:
             for number, wrapper in enumerate(records)
             for record in objects(_wrapped(wrapper), "a conversation")
         ]
-    return read_saved_turns(records) if are_saved_turns(records) else read_records(records)
+    if are_saved_turns(records):
+        return read_saved_turns(records)
+    return read_records(_replies_last(records))
+
+
+def _replies_last(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """ConvoKit's utterances come in any order, so each is put after the one that it answers."""
+    places = {str(record["id"]): place for place, record in enumerate(records) if "id" in record}
+    order: dict[int, None] = {}
+    for last in range(len(records)):
+        chain: dict[int, None] = {}
+        place: int | None = last
+        while place is not None and place not in order and place not in chain:
+            chain[place] = None
+            parent = records[place].get("reply-to", records[place].get("reply_to"))
+            place = None if parent is None else places.get(str(parent))
+        order.update(dict.fromkeys(reversed(chain)))
+    return [records[place] for place in order]
 
 
 def _wrapped(value: dict[str, Any]) -> list[Any]:

@@ -6,20 +6,10 @@ from typing import NamedTuple
 
 from ..people.cast import name_key
 from ..turns import Cue, Turn, split_joint
+from .labels.parts import without_manner
+from .wording import one_line
 
-_EXTENSION = re.compile(
-    r" ?\((?:cont(?:['’]?d|inued|inuing)?\.?|v\.?o\.?|o\.?[sc]\.?|off(?:[ -]?(?:screen|stage))?"
-    r"|(?-i:to [^()]{1,40}|[a-z]{3,20}ly|aside))\)",
-    re.IGNORECASE,
-)
 _MANNER = re.compile(r" ?[(\[][a-z][^()\[\]]*[)\]]$")
-_SPEECH = re.compile(r"[?!]|\bI\b(?!\.)|\b(?i:you|your|me|my|we|our|thou|thee|thy|hi|hello)\b")
-_TALK = re.compile(
-    r"\b(?:I(?!\.)|s?he|him|her|his|they|them|your?|we|me|my|it|is|are|was|were"
-    r"|said|says|asked|wrote|told)\b|^(?:He|She|They|You|We|It)\b"
-    r"|^(?i:okay|ok|so|well|right|all right|yes|yeah|no|thanks|thank|sorry|hi|hey|hello|welcome"
-    r"|good (?:morning|afternoon|evening)|let['’]s|and|but|um|uh)\b"
-)
 
 
 class Piece(NamedTuple):
@@ -41,24 +31,6 @@ def join(pieces: Iterable[Piece], separator: str = " ") -> list[Turn]:
     return [_turn(run, separator) for run in runs]
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’)]*_ ").endswith((".", "?", "!", "…"))
-
-
-def sounds_spoken(text: str) -> bool:
-    """Whether words address somebody, as titles and stage directions do not."""
-    return _SPEECH.search(text) is not None
-
-
-def reads_as_talk(text: str) -> bool:
-    """Whether words have a pronoun, a verb or a greeting, as names and most titles do not."""
-    return _TALK.search(text) is not None
-
-
 def _spoken(pieces: Iterable[Piece]) -> Iterator[Piece]:
     opens = False
     for piece in pieces:
@@ -71,7 +43,7 @@ def _spoken(pieces: Iterable[Piece]) -> Iterator[Piece]:
 def _with_one_spelling(pieces: list[Piece]) -> list[Piece]:
     """`BRAM`, `Bram`, `BRAM (CONT'D)` and `Bram (laughing)` all take the first spelling."""
     labels = dict.fromkeys(label for piece in pieces for label in piece.speakers)
-    plain = {label: _EXTENSION.sub("", one_line(label)) or label for label in labels}
+    plain = {label: without_manner(one_line(label)) for label in labels}
     spellings: dict[str, str] = {}
     for name in plain.values():
         spellings.setdefault(name_key(name), name)

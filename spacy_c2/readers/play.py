@@ -7,9 +7,11 @@ from statistics import median_high
 from typing import NamedTuple
 
 from ..people.cast import name_key
-from ..turns import Turn, is_placeholder, looks_like_speaker
-from .pieces import Piece, join, one_line, sounds_spoken
+from ..turns import Turn, is_placeholder
+from .labels.names import looks_like_speaker
+from .pieces import Piece, join
 from .screenplay import SCENE_HEADING, joint_names
+from .wording import one_line, sounds_spoken
 
 _NUMBER = r"(?:[IVXL]{1,6}|\d{1,3}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 _ORDINAL = r"(?i:the )?(?i:first|second|third|fourth|fifth|last)"
@@ -42,8 +44,10 @@ _LABEL = re.compile(
 _NOT_NAMES = frozenset(
     "yes no oh ah well good nothing never exactly certainly indeed right okay ok thanks sorry "
     "enter exit exeunt re-enter curtain end finis tableau blackout intermission pause silence beat "
-    "act scene time place setting title author contents chapter note lights at".split()
+    "act scene setting title contents chapter note lights at".split()
 )
+# These head a play's setting, unless what follows them is speech.
+_SETTING = ("time", "place", "author")
 _ENTRANCE = re.compile(r"_?(?:Enter|Re-?enter|Exit|Exeunt|Flourish|Alarums?)\b(?![,!?])")
 _BRACKETS = re.compile(r"_?\[[^\[\]]*\]_?\.?|^_?\[[^\[\]]*$|\[[^\[\]\n]*(?=\n|$)|^[^\[\]]*\]_?$")
 _EXIT_IN_MARGIN = re.compile(r"(?<=   )(?:Exit|Exeunt)\b.*")
@@ -59,17 +63,19 @@ class _Block(NamedTuple):
     name: str = ""
     mark: str = ""
     words: str = ""
+    indent: int = 0
 
     @property
     def style(self) -> str:
         return "capitals" if self.name.replace(" and ", "").isupper() else self.mark
 
 
-def read_play(text: str) -> list[Turn]:
+def read_play(text: str, keep_action: bool = False) -> list[Turn]:
     blocks = _blocks(text)
     # A play that brackets its directions has parentheses only in speech.
     in_parentheses = text.count("(") >= text.count("[")
-    return join(_pieces(blocks, _speeches(blocks), in_parentheses))
+    pieces = _pieces(blocks, _speeches(blocks), in_parentheses)
+    return join(piece for piece in pieces if piece.speakers or keep_action)
 
 
 def has_acts(text: str) -> bool:
@@ -109,16 +115,16 @@ def _blocks(text: str) -> list[_Block]:
     if regular := [indents[place] for place, name in names.items() if uses[name] > 2]:
         margin = median_high(regular) + 1
         names = {p: name for p, name in names.items() if indents[p] <= margin or name.isupper()}
-    groups: list[list[str]] = []
+    groups: list[tuple[int, list[str]]] = []
     for place, line in enumerate(lines):
         is_under_name = _is_alone(above[place])
         is_speech = is_dense and place in names and not is_under_name
         is_after_break = not above[place] or _is_scene_start(above[place]) or _is_note(above[place])
         if line and (is_speech or is_after_break or _is_scene_start(line)):
-            groups.append([line])
+            groups.append((indents[place], [line]))
         elif line:
-            groups[-1].append(line)
-    return [_block("\n".join(group)) for group in groups]
+            groups[-1][1].append(line)
+    return [_block("\n".join(group))._replace(indent=indent) for indent, group in groups]
 
 
 def _is_alone(line: str) -> bool:
@@ -137,11 +143,13 @@ def _block(text: str) -> _Block:
     name = match["name"].strip("_").removesuffix("," if match["direction"] else "")
     parts = joint_names(name)
     is_name = parts and all(not part[0].islower() and looks_like_speaker(part) for part in parts)
+    words = text[match.end() :].strip()
+    if name.lower() in _SETTING:
+        is_name = not words or sounds_spoken(words)
     is_other = name.split(" ")[0].lower() in _NOT_NAMES or name.upper() == "THE END"
     if not is_name or is_other or not re.search(r"[^\W\d_]", name) or any("," in p for p in parts):
         return _Block(text)
-    mark = match["mark"].replace("\n", "")
-    return _Block(text, name, mark, text[match.end() :].strip())
+    return _Block(text, name, match["mark"].replace("\n", ""), words)
 
 
 def _is_scene_start(text: str) -> bool:
@@ -194,19 +202,29 @@ def _outside_cast_list(blocks: list[_Block]) -> Iterator[int]:
 
 
 def _pieces(blocks: list[_Block], speeches: set[int], in_parentheses: bool) -> Iterator[Piece]:
+    """Each speech, and each paragraph of directions with no speaker."""
     capitals = {blocks[place].name.upper() for place in speeches}
+    is_film = any(SCENE_HEADING.match(block.text) for block in blocks)
+    start = next((p for p, b in enumerate(blocks) if p in speeches or _is_scene_start(b.text)), 0)
     speakers: tuple[str, ...] = ()
-    for place, block in enumerate(blocks):
+    indent = 0
+    for place, block in enumerate(blocks[start:], start):
         if _is_scene_start(block.text):
             speakers = ()
         elif place in speeches:
             opens = not speakers or is_placeholder(block.name)
-            speakers = joint_names(block.name)
+            speakers, indent = joint_names(block.name), block.indent
             yield Piece(speakers, _spoken(block.words, in_parentheses), None, opens)
-        elif speakers:
+        else:
             is_first = place - 1 in speeches and not blocks[place - 1].words
-            if is_first or not _is_direction(block.text, capitals):
-                yield Piece(speakers, _spoken(block.text, in_parentheses))
+            is_action = is_film and (block.indent != indent or not sounds_spoken(block.text))
+            is_speech = speakers and (
+                is_first or not (is_action or _is_direction(block.text, capitals))
+            )
+            if is_speech and (words := _spoken(block.text, in_parentheses)):
+                yield Piece(speakers, words)
+            else:
+                yield Piece((), one_line(re.sub(r"[\[\]_]", "", block.text)).strip("()"))
 
 
 def _is_direction(text: str, capitals: set[str]) -> bool:

@@ -10,9 +10,11 @@ from ..errors import C2Error
 from ..turns import Turn, is_placeholder
 from .delimited import column_key
 from .json_values import as_text, dig
-from .pieces import Piece, join, one_line
+from .labels.decision import find_labels
+from .pieces import Piece, join
 from .source import clean, warn
 from .times import from_days, is_date_time, seconds, since_first
+from .wording import ends_sentence, one_line
 
 # In each list, the earlier name wins.
 COLUMNS = {
@@ -38,6 +40,8 @@ _UNIX_MILLISECONDS = 1e11
 _SERIAL_DATES = (30_000, 60_000)
 # No row is spoken in this many seconds. As days, it is half an hour.
 _FASTEST_STEP = 0.02
+# Seconds between the starts of two words that are not of one utterance.
+_PAUSE = 1.5
 _COUNT = re.compile(r"[0-9]{1,8}")
 
 
@@ -85,6 +89,8 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
     if "time" in columns and _in_milliseconds(records, columns["time"], columns["text"]):
         per_second = 1000
     rows = [row for record in records if (row := _row(record, columns)).text]
+    if "speaker" not in columns:
+        rows = _with_labels(rows)
     times = _times([row.stamp for row in rows], per_second, columns.get("time", ""))
     are_words = sum(" " in row.text for row in rows) * 10 < len(rows) and "time" in columns
     pieces: list[Piece] = []
@@ -95,6 +101,35 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
         opens = is_unknown or row.conversation != before.conversation
         pieces.append(Piece(speakers, row.text, time, opens))
     return join(pieces)
+
+
+def interleaved(words: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The words of one channel after another, put in order without cutting into a sentence."""
+    keyed = []
+    start = last = 0.0
+    for before, word in pairwise([{}, *words]):
+        time = seconds(as_text(word["start"])) or 0.0
+        is_over = before.get("speaker") != word["speaker"] or time - last > _PAUSE
+        if is_over or ends_sentence(as_text(before.get("text"))):
+            start = time
+        keyed.append((start, word))
+        last = time
+    return [word for _, word in sorted(keyed, key=lambda pair: pair[0])]
+
+
+def _with_labels(rows: list[Row]) -> list[Row]:
+    """With no column for them, the speakers may stand before the words."""
+    marks = find_labels([row.text for row in rows], in_captions=True)
+    if len(marks) == len({mark.person for mark in marks.values()}) < len(rows):
+        return rows
+    speakers: tuple[str, ...] = ()
+    labelled = []
+    for place, row in enumerate(rows):
+        speakers, start = (
+            (marks[place].speakers, marks[place].end) if place in marks else (speakers, 0)
+        )
+        labelled.append(row._replace(speakers=speakers, text=row.text[start:]))
+    return labelled
 
 
 def _in_milliseconds(records: Sequence[dict[str, Any]], start: str, text: str) -> bool:
@@ -160,7 +195,7 @@ def _row(record: dict[str, Any], columns: dict[str, str]) -> Row:
 def _label(speaker: Any) -> str:
     if isinstance(speaker, dict):
         speaker = speaker.get("name") or speaker.get("username") or speaker.get("id")
-    return one_line(clean(as_text(speaker)))
+    return one_line(clean(as_text(speaker))).rstrip(": ")
 
 
 def _are_days(numbers: list[float], column: str) -> bool:

@@ -7,20 +7,27 @@ from statistics import median_low
 
 from ..people.cast import name_key
 from ..turns import Turn, is_placeholder, split_joint
-from .pieces import Piece, join, one_line
+from .pieces import Piece, join
+from .wording import one_line
 
-SCENE_HEADING = re.compile(r"(?:\d{1,4}[A-Z]?\.?\s{1,20})?(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]")
+SCENE_HEADING = re.compile(
+    r"(?:\d{1,4}[A-Z]?\.?\s{1,20})?(?:(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]|(?:IN|EX)TERIOR[.: ])"
+)
 
 _SIGNS = re.compile(
     r"^[ \t]{0,80}(?:\d{1,4}[A-Z]?\.?[ \t]{1,20})?(?i:(?:INT|EXT|I/E)[./]|FADE IN|CUT TO:)"
-    r"|\((?:CONT['’]D|V\.O\.|O\.S\.)\)$|^(?:Credit|Draft date):|^[ \t]{15,80}[A-Z][A-Z .]{1,30}$",
+    r"|\((?:CONT['’]D|V\.O\.|O\.S\.)\)$|^(?:Credit|Draft date):|^[ \t]{15,80}[A-Z][A-Z .]{1,30}$"
+    r"|^[\d \t]{0,80}(?:IN|EX)TERIOR\b|\n\n@[^\W\d]+(?: \S+){0,3}\n(?=.)",
     re.MULTILINE,
 )
 _TITLE_PAGE = re.compile(r"\A\s*(?i:title|credit|authors?|source|draft date):.*\n(?:.+\n)*")
-_NOTE = re.compile(r"\[\[[^\[\]]*\]\]")
+_NOTE = re.compile(r"\[\[(?:[^\[\]]|\[[^\[\]]*\])*+\]\]")
+# Stands where a note or the boneyard was, so that its line does not end a speech.
+_GAP = "\0"
+_NOT_ACTION = re.compile(r"[#=]|\.\w|>.*[^<]$|[^a-z]*(?:TO|IN|OUT|BLACK)[:.]$")
 _PAGE_MARK = re.compile(r"\(MORE\)|(?:\d{1,4} {1,40})?\(?CONTINUED\)?:?[\s\d()]{0,80}|={3,}")
 _PAGE_NUMBER = re.compile(r" {40,200}\d{1,3}[A-Z]?\.? {0,80}")
-_CUE = re.compile(r"(@?)([^()^]{1,60}?)(?: {0,3}\([^()]{0,60}\)){0,4} {0,3}\^?:?")
+_CUE = re.compile(r"(@?)([^()^]{1,60}?)(?: {0,3}\([^()]{0,60}\)){0,4} {0,60}\^?:?")
 _NOT_A_NAME = re.compile(
     r"^[.!>#=~\[]|[!:,;-]$|\w\?| [-–—]{1,2} |\b(?:TO|POV|SHOT)$"
     r"|^(?:FADE|CUT|DISSOLVE|SMASH|ANGLE|CLOSE|INSERT"
@@ -35,26 +42,32 @@ def has_screenplay_signs(text: str) -> bool:
     return _SIGNS.search(text) is not None
 
 
-def read_screenplay(text: str) -> list[Turn]:
-    return join(screenplay_pieces(text))
+def read_screenplay(text: str, keep_action: bool = False) -> list[Turn]:
+    return join(piece for piece in screenplay_pieces(text) if piece.speakers or keep_action)
 
 
 def screenplay_pieces(text: str) -> Iterator[Piece]:
-    """Each speech. Action, headings and transitions are left out."""
+    """Each speech, and each line of action with no speaker. Headings and transitions go."""
     lines = _script_lines(text)
     cues = _cues(lines)
     margin = _margin(lines, cues)
-    opens = True
-    for place, line in enumerate(lines):
-        if place not in cues:
-            heading = line.strip().upper()
-            opens = opens or bool(SCENE_HEADING.match(heading) or re.match(r"\.\w", heading))
-            continue
-        speech = "\n".join(_speech(lines, place + 1, cues, margin))
-        words = _PARENTHETICAL.sub("", _EMPHASIS.sub("", speech)).replace("\\*", "*")
-        speakers = joint_names(cues[place])
-        yield Piece(speakers, one_line(words), None, opens or is_placeholder(cues[place]))
-        opens = False
+    opens, speech_end = True, 0
+    for place, line in enumerate(map(str.strip, lines)):
+        if place in cues:
+            spoken = list(_speech(lines, place + 1, cues, margin))
+            speech_end = max(spoken, default=place)
+            words = _PARENTHETICAL.sub("", _plain("\n".join(lines[p].strip() for p in spoken)))
+            speakers = joint_names(cues[place])
+            yield Piece(speakers, one_line(words), None, opens or is_placeholder(cues[place]))
+            opens = False
+        elif SCENE_HEADING.match(line.upper()) or re.match(r"\.\w", line):
+            opens = True
+        elif line and (place > speech_end or not place) and not _NOT_ACTION.match(line):
+            yield Piece((), one_line(_plain(line.lstrip("!>").rstrip("<"))))
+
+
+def _plain(words: str) -> str:
+    return _EMPHASIS.sub("", words).replace("\\*", "*")
 
 
 def joint_names(label: str) -> tuple[str, ...]:
@@ -63,8 +76,9 @@ def joint_names(label: str) -> tuple[str, ...]:
 
 
 def _script_lines(text: str) -> list[str]:
-    text = _NOTE.sub("", _without_boneyard(_TITLE_PAGE.sub("", text)))
-    lines = (_without_revision_mark(line.expandtabs(8)) for line in text.split("\n"))
+    text = _NOTE.sub(_GAP, _without_boneyard(_TITLE_PAGE.sub("", text)))
+    kept = (line for line in text.split("\n") if _GAP not in line or line.strip(f"{_GAP} \t"))
+    lines = (_without_revision_mark(line.replace(_GAP, "").expandtabs(8)) for line in kept)
     return [
         line
         for line in lines
@@ -83,7 +97,7 @@ def _without_boneyard(text: str) -> str:
     while (opening := text.find("/*", start)) >= 0 and (closing := text.find("*/", opening)) >= 0:
         kept.append(text[start:opening])
         start = closing + 2
-    return "".join([*kept, text[start:]])
+    return _GAP.join([*kept, text[start:]])
 
 
 def _cues(lines: list[str]) -> dict[int, str]:
@@ -91,7 +105,7 @@ def _cues(lines: list[str]) -> dict[int, str]:
     filled = [place for place, line in enumerate(lines) if line.strip()]
     below = dict(zip(filled, filled[1:], strict=False))
     names = {place: name for place in below if (name := _name(lines[place].strip()))}
-    capitals = {p for p, name in names.items() if _in_capitals(name) or "@" in lines[p]}
+    capitals = {p for p, name in names.items() if _in_capitals(name) or lines[p].lstrip()[0] == "@"}
     known = {name_key(names[place]) for place in capitals}
     cues = {}
     for place, name in names.items():
@@ -146,7 +160,8 @@ def _margin(lines: list[str], cues: dict[int, str]) -> int | None:
 
 def _speech(
     lines: list[str], start: int, cues: dict[int, str], margin: int | None
-) -> Iterator[str]:
+) -> Iterator[int]:
+    """The places of a speech's lines."""
     indent = None
     after_gap = False
     for place in range(start, len(lines)):
@@ -165,7 +180,7 @@ def _speech(
         if not line.lstrip().startswith("(") or ")" in line.rstrip()[:-1]:
             indent = _indent(line)
         after_gap = False
-        yield line.strip()
+        yield place
 
 
 def _left_edge(lines: list[str]) -> int:

@@ -1,5 +1,6 @@
 """From a path to bytes, and from bytes to clean text."""
 
+import html
 import re
 import sys
 import unicodedata
@@ -20,7 +21,8 @@ MAX_TEXT = 32 * MEGABYTE
 
 # Left free, the detector takes names in cp1252 for those of its neighbours.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+# All but the one that CHILDES puts round each time.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x14\x16-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1f]")
 _FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
@@ -74,6 +76,13 @@ def check_size(size: int, limit: int, what: str = "The file") -> None:
         raise C2Error(f"{what} is over the limit of {limit // MEGABYTE} MB. Split it into parts.")
 
 
+def check_encoding(name: str | None) -> None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise C2Error(f"There is no encoding {name!r}. Use a name such as cp1250.") from None
+
+
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of a file, with plain line ends and without invisible marks."""
     if data.startswith(b"%PDF-"):
@@ -83,7 +92,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     found = max(readings, key=lambda one: str(one).count(" ") / (len(str(one)) + 1), default=None)
     try:
         text = str(found) if found is not None else data.decode(encoding or "utf-8")
-    except (UnicodeError, LookupError) as error:
+    except UnicodeError as error:
         raise C2Error(
             f"The file is binary, or the encoding is wrong ({error}). "
             "Save it as UTF-8 text, or name its encoding with --encoding."
@@ -114,3 +123,8 @@ def clean(text: str) -> str:
         # Composing takes quadratic time on a pile of accents, so it goes one letter at a time.
         text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
     return _ODD_SPACE.sub(" ", text)
+
+
+def unescape(text: str) -> str:
+    # Whole entities only: html.unescape alone turns "cut&copy" into "cut©".
+    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)

@@ -1,39 +1,40 @@
 """Who speaks in WebVTT, SRT and older Teams cues: `<v Name>`, `Name:` or a line of its own."""
 
-import html
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..turns import Turn, is_anonymous, is_placeholder, looks_like_speaker, split_joint
+from ..turns import Turn, is_placeholder
 from .cues import TimedBlock, read_blocks
-from .furniture import LABELLED, is_direction
-from .labels.layout import OPENER, bracketed_names, is_device
-from .pieces import Piece, ends_sentence, join, one_line, sounds_spoken
+from .furniture import is_direction
+from .labels.decision import find_labels
+from .labels.names import OPENER, looks_like_speaker
+from .pieces import Piece, join
+from .source import unescape
 from .times import without_stamps
+from .wording import ends_sentence, one_line
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>")
+# Only some tags take attributes, so the "<b then c>" of a sum is speech.
 _TAG = re.compile(
-    r"</?(?:[bciuv]|font|lang|ruby|rt|span|br)(?:[\s./][^<>]*)?>|<[\d:.]{3,20}>|\{\\[^{}]*\}", re.I
+    r"<(r[tp])>[^<>]*(?:</\1>|(?=</ruby>))|</?(?:[bciuv]|ruby|br ?/?)(?:\.[^\s<>]*)?>"
+    r"|</?(?:font|lang|span)(?:[\s.][^<>]*)?>|<[\d:.]{3,20}>|\{\\[^{}]*\}",
+    re.IGNORECASE,
 )
+_MANNER = re.compile(r"^\([^()]{1,60}\): *")
 _NEW_VOICE = re.compile(r">>+\s*|[-–—](?![-\d])\s*")
-_BRACKETED_LABEL = re.compile(r"\[([^\[\]]{1,80})\]:\s*|[\[(]((?i:speaker)[ _]\w{1,3})[\])]\s*")
 # Webex puts the name in the cue's identifier.
 _WEBEX_NAME = re.compile(r'^(\d{1,9}) "([^"<>\n]{1,80})" \(\d+\) *(\n.*-->.*\n)', re.MULTILINE)
-_HAS_JOB_TITLE = re.compile(r"[|(@]| [-–] |, .* (?:of|for) ")
 
 
 class _Line(NamedTuple):
-    """A line of a cue. `label` may be a speaker, and `voice` is one for certain."""
+    """A line of a cue. `voice` is the name in its `<v>` tag."""
 
     text: str
     time: float | None
     starts_cue: bool
     voice: str | None = None
-    label: str = ""
-    words: str = ""
     has_dash: bool = False
 
 
@@ -41,10 +42,10 @@ def read_subtitles(text: str) -> list[Turn]:
     blocks, from_teams = read_blocks(_WEBEX_NAME.sub(r"\1\3<v \2>", text))
     if _names_have_own_lines(blocks, from_teams):
         return join(map(_named_piece, blocks))
-    lines = [line for block in blocks for line in _lines(block)]
+    lines = [line for block in _without_highlights(blocks) for line in _lines(block)]
     lines = _without_rolling_repeats(lines, has_word_times="<c>" in text)
     lines = [part for line in lines for part in _by_voice(line)]
-    return join(_pieces(_with_bracketed_labels(lines)))
+    return join(_pieces(lines))
 
 
 def _names_have_own_lines(blocks: list[TimedBlock], from_teams: bool) -> bool:
@@ -72,23 +73,28 @@ def _lines(block: TimedBlock) -> Iterator[_Line]:
         return
     before, *spans = _VOICE.split("\n".join(block.lines))
     starts_cue = True
-    voices = [one_line(_unescape(voice or "")) for voice in spans[::2]]
+    voices = [one_line(unescape(voice or "")) for voice in spans[::2]]
     for voice, span in [(None, before), *zip(voices, spans[1::2], strict=True)]:
-        for raw in _unescape(_TAG.sub("", span.replace("<br>", "\n"))).split("\n"):
+        for raw in unescape(_TAG.sub("", span.replace("<br>", "\n"))).split("\n"):
             text = without_stamps(one_line(raw))
             dash = _NEW_VOICE.match(text) if voice is None else None
-            text = text[dash.end() :] if dash else text
+            text = _MANNER.sub("", text[dash.end() :] if dash else text)
             if text and not is_direction(text):
-                yield _Line(text, block.time, starts_cue, voice, *_label(text), bool(dash))
+                yield _Line(text, block.time, starts_cue, voice, bool(dash))
                 starts_cue = False
 
 
-def _label(text: str) -> tuple[str, str]:
-    """What may be a speaker's name at the start of a line, and the words after it."""
-    match = _BRACKETED_LABEL.match(text) or LABELLED.match(text)
-    if not match:
-        return "", text
-    return next(filter(None, match.groups())).strip(), text[match.end() :]
+def _without_highlights(blocks: list[TimedBlock]) -> Iterator[TimedBlock]:
+    """Whisper can repeat a cue for each of its words, with the underline one word further on."""
+    texts = [" ".join(block.lines) for block in blocks]
+    has_highlights = sum("<u>" in text for text in texts) * 3 > len(texts)
+    said, reached = None, -1
+    for block, text in zip(blocks, texts, strict=True):
+        words, underline = _TAG.sub("", text), text.find("<u>")
+        if not has_highlights or words != said or 0 <= underline <= reached:
+            said, reached = words, -1
+            yield block
+        reached = max(reached, underline)
 
 
 def _by_voice(line: _Line) -> Iterator[_Line]:
@@ -97,22 +103,8 @@ def _by_voice(line: _Line) -> Iterator[_Line]:
         yield line
         return
     first, *others = line.text.split(" >> ")
-    yield _Line(first, line.time, line.starts_cue, None, *_label(first), line.has_dash)
-    yield from (_Line(text, line.time, False, None, *_label(text), True) for text in others)
-
-
-def _with_bracketed_labels(lines: list[_Line]) -> list[_Line]:
-    names = bracketed_names([line.text for line in lines])
-    parts = (line.text[1:].partition("] ") for line in lines)
-    return [
-        line._replace(label=name, words=words) if line.text[0] == "[" and name in names else line
-        for line, (name, _, words) in zip(lines, parts, strict=True)
-    ]
-
-
-def _unescape(text: str) -> str:
-    # Whole entities only: html.unescape alone turns "cut&copy" into "cut©".
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
+    yield line._replace(text=first)
+    yield from (_Line(text, line.time, False, None, True) for text in others)
 
 
 def _without_rolling_repeats(lines: list[_Line], has_word_times: bool) -> list[_Line]:
@@ -129,61 +121,26 @@ def _without_rolling_repeats(lines: list[_Line], has_word_times: bool) -> list[_
 
 
 def _pieces(lines: list[_Line]) -> Iterator[Piece]:
-    names = _names(lines)
+    # Where a file has voice tags, a name among the words is only a word.
+    has_voices = any(line.voice for line in lines)
+    marks = {} if has_voices else find_labels([line.text for line in lines], in_captions=True)
+    names = [marks[p].label if p in marks else line.voice for p, line in enumerate(lines)]
     names_hold = _names_hold(lines, names)
     speakers: tuple[str, ...] = ()
     previous = ""
-    for line, name in zip(lines, names, strict=True):
+    for place, (line, name) in enumerate(zip(lines, names, strict=True)):
+        mark = marks.get(place)
         is_new = name is not None and name not in speakers
         opens = line.has_dash and name is None
         if name is not None:
-            speakers = (name,) if line.voice or _HAS_JOB_TITLE.search(name) else split_joint(name)
+            speakers = mark.speakers if mark else (name,) * bool(name)
             opens = line.starts_cue and bool(name) and is_placeholder(name)
         elif opens or (line.starts_cue and not names_hold and ends_sentence(previous)):
             speakers = ()
-        words = line.words if name and line.voice is None else line.text
+        words = line.text[mark.end :] if mark else line.text
         is_timed = line.starts_cue or is_new or opens or not previous
         yield Piece(speakers, words, line.time if is_timed else None, opens)
         previous = words
-
-
-def _names(lines: list[_Line]) -> list[str | None]:
-    """The speaker that each line names, if any. Words such as "Remember:" name nobody."""
-    if any(line.voice for line in lines):
-        return [line.voice for line in lines]
-    uses = Counter(line.label for line in lines if line.label)
-    starts = [line for line in lines if line.starts_cue]
-    likely = sum(uses[line.label] > 1 or line.label[:1].isupper() for line in starts)
-    is_dense = likely * 3 >= len(starts) * 2
-    has_speakers = len(uses) > 1 or bool(lines and lines[0].label)
-
-    def is_name(line: _Line, previous: str) -> bool:
-        label = line.label
-        if is_anonymous(label) and not label.isdigit() and line.starts_cue:
-            return True
-        if not re.search(r"[^\W\d]|\d{4}|\?", label) or OPENER.fullmatch(label):
-            return False
-        is_capitalised = not label.islower() and all(map(looks_like_speaker, split_joint(label)))
-        if is_dense and line.starts_cue:
-            # Zoom shows whatever people call their devices.
-            is_short = len(label.split()) <= 4 and not sounds_spoken(label)
-            is_odd = uses[label] > 1 or label != label.capitalize() or is_device(label)
-            return is_capitalised or looks_like_speaker(label) or (is_short and is_odd)
-        if uses[label] > 1 and looks_like_speaker(label):
-            return is_capitalised or line.starts_cue
-        if is_capitalised and line.has_dash:
-            return True
-        is_at_break = ends_sentence(previous) or previous.endswith(("-", "—"))
-        is_placed = is_at_break or (
-            line.starts_cue and (len(label.split()) > 1 or len(starts) < 20)
-        )
-        return is_capitalised and (label.isupper() or (has_speakers and is_placed))
-
-    before = [".", *(line.text for line in lines)]
-    return [
-        line.label if line.label and is_name(line, previous) else None
-        for line, previous in zip(lines, before, strict=False)
-    ]
 
 
 def _names_hold(lines: list[_Line], names: list[str | None]) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..errors import C2Error
 from ..turns import Turn
 from .delimited import Header, find_header, read_rows
-from .furniture import label_of
+from .labels.names import label_of
 from .records import choose_columns, read_records, roles_of
-from .source import warn
+from .source import unescape, warn
 
 
 def is_table(text: str) -> bool:
@@ -40,12 +40,18 @@ def _is_header(keys: list[str]) -> bool:
 
 
 def _is_speech(line: str, header: Header) -> bool:
-    return label_of(line.split(header.separator)[0]) is not None
+    first = line.split(header.separator)[0].strip()
+    return label_of(first) is not None and not first.endswith(":")
 
 
 def _records(text: str, header: Header, text_place: int) -> Iterator[dict[str, str]]:
     short = []
-    for number, cells in read_rows(text, header.separator, after=header.line):
+    rows = list(read_rows(text, header.separator, after=header.line))
+    # R numbers the rows, in a first column that has no header.
+    is_wider = all(len(cells) == len(header.cells) + 1 and cells[0].isdigit() for _, cells in rows)
+    has_row_names = is_wider and len(rows) > 1 and any(cells[-1] for _, cells in rows)
+    for number, row in rows:
+        cells = [unescape(cell) for cell in row[has_row_names:]]
         if any(cells[len(header.cells) :]):
             raise C2Error(
                 f"Line {number} has {len(cells)} cells and the header has {len(header.cells)}. "

@@ -10,10 +10,11 @@ from .source import warn
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 DATE_TIME = (
     r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?[,،]? {1,3}(?:(?:à|um|at|klo|kl\.|às) )?"
-    r"(?:(?P<half_first>[^\W\d]{2,3}) ?)?"
+    r"(?:(?P<half_first>[^\W\d]{2,3}\.?) ?)?"
     r"(?P<hour>\d{1,2})(?:[:.]| ?h ?)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    r"(?: ?(?P<half>[AaPp]\.? ?[Mm]\.?|(?:vor|nach)m\.|Uhr|[صم]"
-    r"|[a-zà-ÿ]{2,12}(?: [a-zà-ÿ]{2,12}){0,2}))?"
+    r"(?: ?(?P<half>[AaPp]\.? ?[Mm]\.?|Uhr|[صم]"
+    # The half of the day in any other words, where no sender can be taken for them.
+    r"|(?!UTC|GMT|Z\b)[^\s\d\]:+–-]{2,12}(?: [^\s\d\]:+–-]{2,12}){0,2}(?= [-–] |\]|$)))?"
 )
 
 _DATE_TIME = re.compile(DATE_TIME)
@@ -24,7 +25,9 @@ _STAMP_IN_NOTE = re.compile(rf"(\[[A-Za-z ]{{1,30}}) {CLOCK}\]")
 _EXPONENT = re.compile(r"\d(?:\.\d{1,20})?[eE][+-]?\d\d?")
 _FRAMES = re.compile(r"(\d\d[:;]\d\d[:;]\d\d)[:;]\d\d")
 _AFTERNOON = re.compile(
-    r"^p\.? ?m|nachm|^mittag|abend|noon|evening|tarde|午後|下午|中午|晚上|오후|م", re.IGNORECASE
+    r"^p\.? ?m|nachm|^mittag|abend|noon|evening|tarde|午後|下午|中午|晚上|오후|م|^μ\. ?μ"
+    r"|^(?:ös|em|ip|odp|du|ch|ptg|пп|अपराह्न)\.?$",
+    re.IGNORECASE,
 )
 _NIGHT = re.compile("night|nachts|noite|noche")
 _ORDERS = {"day first": (2, 1, 0), "month first": (2, 0, 1), "year first": (0, 1, 2)}

@@ -3,12 +3,14 @@
 import re
 
 from ..turns import Turn
-from .furniture import label_of
+from .labels.names import label_of
 from .pieces import Piece, join
 from .times import DATE_TIME, since_first
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_MESSAGE = re.compile(rf"\[?(?P<stamp>{DATE_TIME})(?:\](?: [-–])?| [-–]|:) ")
+# Some locales put only a space before the sender. So does Zoom, before its "From".
+_NO_MARK = r"(?!From )[^:\n]{1,60}: "
+_MESSAGE = re.compile(rf"\[?(?P<stamp>{DATE_TIME})(?:\](?: [-–])?| [-–]|:|(?= {_NO_MARK})) ")
 # Messages copied from WhatsApp Web have the time first.
 _TIME_FIRST = re.compile(r"^\[(\d\d?:\d\d[^,\]\n]{0,9}), ([\d./-]{6,10})\]", re.MULTILINE)
 # iOS puts U+200E before its own words at the end of a caption or after a file's name.
@@ -18,7 +20,7 @@ _FILE_FROM_IOS = re.compile(
 _TAIL_FROM_IOS = re.compile(
     r"(?<!:) \u200e(?:<[^<>]{1,200}>|[^\W\d]{2,20}(?: [^\W\d]{2,20}){1,2})$"
 )
-_SENDER = re.compile(r"(?:~ ?)?([^:\n]{1,80}):(?:\s|$)")
+_SENDER = re.compile(r"(?:~ ?)?(?!<)([^:\n]{1,80}):(?:\s|$)")
 # A notice has no sender, but the name of a group in it can hold a colon.
 _NOTICE = re.compile(r" (?:changed (?:the|this|their)|created (?:the )?group)\b| [\"“][^\"”]*$")
 _NOT_WORDS = re.compile(

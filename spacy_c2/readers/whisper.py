@@ -18,13 +18,28 @@ def is_whisper(value: Any) -> bool:
 
 def read_whisper(value: Any) -> list[Turn]:
     if isinstance(parts := dig(value, "transcription"), list):
-        return read_records(list(_cpp_records(objects(parts, '"transcription"'))), 1000)
+        return read_records(
+            list(_cpp_records(_whole_words(objects(parts, '"transcription"')))), 1000
+        )
     segments = objects(value if isinstance(value, list) else dig(value, "segments"), '"segments"')
     records = [record for segment in segments for record in _segment_or_its_words(segment)]
     words = objects(dig(value, "word_segments") or dig(value, "words"), '"words"')
     if not records or (_has_speakers(words) and not _has_speakers(records)):
         records = words
     return read_records(records or [{"text": dig(value, "text")}])
+
+
+def _whole_words(segments: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """whisper.cpp can cut inside a word. Only a segment with a leading space then starts one."""
+    texts = [as_text(segment.get("text")) for segment in segments]
+    if not any(text.startswith(" ") for text in texts):
+        return segments
+    words: list[list[int]] = []
+    for place, text in enumerate(texts):
+        if not words or text.startswith(" "):
+            words.append([])
+        words[-1].append(place)
+    return [segments[word[0]] | {"text": "".join(texts[p] for p in word)} for word in words]
 
 
 def _cpp_records(segments: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

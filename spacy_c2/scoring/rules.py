@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from .. import annotations
 from ..annotations.keys import GROUP, PERSON
+from ..models.turns import get_turns
 from .scorer import Judged, JudgedDoc, people_known, read_labels
 
 _ENDEARMENTS = ("honey", "sweetie")
@@ -16,7 +17,7 @@ _ENDEARMENTS = ("honey", "sweetie")
 def judge_rules(reference: Doc) -> JudgedDoc:
     """Answer a reference's singular mentions by rule."""
     text = reference.text
-    starts = [turn.start_char for turn in annotations.get_turns(reference)]
+    starts = [turn.start_char for turn in get_turns(reference)]
     marks, cast, speakers = read_labels(reference)
     order = [names[0] if names else "" for names in speakers]
     known = [name for name in dict.fromkeys([*order, *cast]) if name]

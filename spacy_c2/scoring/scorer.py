@@ -15,6 +15,7 @@ from spacy.util import registry
 from .. import annotations
 from ..annotations.gold import Mark, check_same_text, get_gold
 from ..annotations.keys import GENERIC, GROUP, UNKNOWN
+from ..models.turns import get_turns
 from ..people.cast import parse_cast
 from ..people.lexicon import PRONOUNS, Form
 from ..people.roster import Roster
@@ -135,7 +136,7 @@ def read_labels(
 ) -> tuple[list[Mark], list[str], list[list[str]]]:
     """The marks, the cast and each turn's speakers, with everybody under their ID."""
     cast = parse_cast(annotations.get_cast(reference))
-    labels = [annotations.turn_labels(turn) for turn in annotations.get_turns(reference)]
+    labels = [annotations.turn_labels(turn) for turn in get_turns(reference)]
     roster = Roster(cast, (label for names in labels for label in names))
     ids = {name: member.id for member in cast for name in member.names}
 

@@ -15,6 +15,7 @@ from .. import annotations
 from ..annotations.gold import get_gold
 from ..annotations.keys import GROUP
 from ..errors import C2Error
+from ..models.turns import get_turns
 from . import renaming, variations
 from .convert import copy_parse, read_docbin
 from .free_labels import with_pronouns
@@ -35,7 +36,7 @@ def make_example(reference: Doc, given_mentions: bool = False) -> Example:
     if genre := annotations.get_genre(reference):
         doc.user_data[annotations.GENRE] = genre
     doc.spans[annotations.TURNS] = [
-        Span(doc, t.start, t.end, t.label) for t in annotations.get_turns(reference)
+        Span(doc, t.start, t.end, t.label) for t in get_turns(reference)
     ]
     doc._.cast = annotations.get_cast(reference)
     if given_mentions and (gold := get_gold(reference)).source is None:

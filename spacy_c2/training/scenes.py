@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 
 from .. import annotations
 from ..annotations.gold import Gold, Mark, genders_of, get_gold, set_gold
+from ..models.turns import get_turns
 from ..turns import JOINT, Turn
 
 
@@ -89,7 +90,7 @@ def doc_to_scene(doc: Doc) -> Scene:
     ordered = sorted(gold.marks, key=lambda mark: mark.start)
     starts = [mark.start for mark in ordered]
     lines = []
-    for turn in annotations.get_turns(doc):
+    for turn in get_turns(doc):
         start, end = turn.start_char, turn.end_char
         marks = [
             m

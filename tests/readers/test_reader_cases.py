@@ -217,7 +217,7 @@ def test_a_file_that_is_not_unicode_is_a_warning_unless_its_encoding_is_named(re
     assert said(read_data(data, encoding="cp1250")) == ["Łukasz|I saw him."]
     assert said(read_data(zipped("chat.txt", data), encoding="cp1250")) == ["Łukasz|I saw him."]
     for encoding in ("utf-8", "no-such-encoding", "hex"):
-        with pytest.raises(C2Error, match="encoding is wrong"):
+        with pytest.raises(C2Error, match="encoding is wrong|no encoding"):
             read_data(data, encoding=encoding)
 
 

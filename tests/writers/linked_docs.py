@@ -12,12 +12,12 @@ from spacy_c2.docs import (
     PERSON,
     UNKNOWN,
     Mention,
-    get_turns,
     make_doc,
     set_mentions,
     set_turns,
     turn_labels,
 )
+from spacy_c2.models.turns import get_turns
 from spacy_c2.turns import is_placeholder
 
 english = cache(English)

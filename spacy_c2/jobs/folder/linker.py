@@ -28,6 +28,10 @@ class Linker(FileLinker):
         self._model_digest = model_digest(self.model)
         # The model and the cast count by their content, and the device does not count.
         options = asdict(self) | {"model": self._model_digest, "cast": None, "gpu_id": None}
+        # Earlier records know nothing of these, so they count only when they are set.
+        for name in ("encoding", "keep_action"):
+            if not options[name]:
+                del options[name]
         self._settings_digest = value_digest([version("spacy-c2"), options])
 
     def fingerprint(self, path: Path) -> str:

@@ -9,9 +9,9 @@ _PRONOUNS = re.compile(rf"\b{_FORM}(?: ?/ ?{_FORM}){{1,3}}\b", re.IGNORECASE)
 _TIME = re.compile(r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?[AP]M)?")
 _BRACKETS = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _MANNER = re.compile(
-    r"(?i:cont(?:['’]?d|inued)?\.?|v\.?o\.?|o\.?[sc]\.?|off(?:[ -]?(?:screen|stage))?|aside"
-    r"|(?:to|on|over|in|into) .+|whispers|shouts|laughs|sighs|sings)|[a-z]{3,}(?:ing|ly)\b.*"
-    r"|[A-Z]{3,}(?:ING|LY)"
+    r"(?i:cont(?:['’]?d|inued|inuing)?\.?|v\.?o\.?|o\.?[sc]\.?|off(?:[ -]?(?:screen|stage))?|aside"
+    r"|whispers|shouts|laughs|sighs|sings)|(?:to|on|over|into|TO|ON|OVER|INTO) .+"
+    r"|[a-z]{3,}(?:ing|ly)\b.*|[A-Z]{3,}(?:ING|LY)"
 )
 _SEPARATOR = re.compile(r"\|+|--|[—–•·,@]| [-+/] | -|- |: ")
 _GADGET = r"(?i:i?phone|ipad|laptop|tablet|macbook|android|galaxy|pixel|mobile)"
@@ -65,3 +65,9 @@ def split_label(label: str) -> Label:
         manner,
         time[0] if time else None,
     )
+
+
+def without_manner(label: str) -> str:
+    """A label without "(shouting)" or "(CONT'D)", which do not make it somebody else's."""
+    plain = _BRACKETS.sub(lambda note: "" if _MANNER.fullmatch(note[0][1:-1]) else note[0], label)
+    return label if plain == label else " ".join(plain.split()) or label

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ... import annotations
 from ...annotations.gold import Mark, get_gold
+from ...models.turns import get_turns
 from ...people.lexicon import PRONOUNS, Form
 
 _TASKS = {
@@ -72,7 +73,7 @@ def is_talk(
 
 def read_reference(reference: Doc, key: str, prefix: str) -> Talk:
     gold, text = get_gold(reference, key, prefix), reference.text
-    turns = sorted(annotations.get_turns(reference), key=lambda turn: turn.start)
+    turns = sorted(get_turns(reference), key=lambda turn: turn.start)
     starts = [turn.start_char for turn in turns]
     marks = [*gold.marks, *(Mark(m.start, m.end, _NO_MENTION) for m in gold.non_mentions)]
     labels = [

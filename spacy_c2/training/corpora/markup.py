@@ -8,7 +8,8 @@ from ...annotations.gold import Mark, is_name
 from ...annotations.keys import GENERIC, GROUP, PERSON, UNKNOWN
 from ...errors import C2Error
 from ...people.lexicon import PRONOUNS, Form, pronoun_form
-from ...turns import find_turns, is_placeholder
+from ...readers.labels import find_turns
+from ...turns import is_placeholder
 from ..scenes import Line, Scene, genders_in
 from .files import read_text
 
