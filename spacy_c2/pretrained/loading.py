@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -14,7 +15,7 @@ from ..errors import C2Error, C2Warning
 from ..models.architectures import C2Model, HeadShim, head_shim
 from ..models.encoder.files import PINS, find_pinned, pins
 from ..models.encoder.quick import check_precision, choose_format
-from ..models.encoder.ready import ReadyEncoder, as_layer, take_apart
+from ..models.encoder.ready import ReadyForward, take_apart
 from ..models.encoder.transformer import transformer_in
 from . import ready_copy
 from .base import load_base
@@ -70,7 +71,7 @@ def prepare_to_predict(model: C2Model) -> bool:
     if precision in (None, "plain") or get_torch_default_device().type != "cpu":
         return False
     ready = build_model(manifest["architecture"])
-    ready.layers[0] = as_layer(_open_ready(name, precision))
+    ready.layers[0] = Model("ready_encoder", _ready_forward(name, precision))
     _load_head(ready, name)
     model.layers[:] = [ready]
     return True
@@ -121,19 +122,18 @@ def _is_same_base(one: Any, other: Any) -> bool:
     return one.state_dict().keys() == other.state_dict().keys() and torch.equal(*words)
 
 
-def _open_ready(name: str, precision: str) -> ReadyEncoder:
+def _ready_forward(name: str, precision: str) -> ReadyForward:
     base = _manifest(name)["encoder"]["name"]
     folder = find_pinned(base)
     digest = ready_copy.digest_of(
         shipped=[FOLDER / f"{name}.json", FOLDER / f"{name}.safetensors", PINS],
         base=[folder / file for file in pins()[base]["sha256"]],
     )
-    return ready_copy.open_copy(
-        name,
-        digest,
-        lambda: take_apart(transformer_in(load_model(name)[0])),
-        choose_format(precision),
-    )
+
+    def make() -> ready_copy.Parts:
+        return take_apart(transformer_in(load_model(name)[0]))
+
+    return ReadyForward(partial(ready_copy.open_copy, name, digest, make, choose_format(precision)))
 
 
 def _load_head(model: C2Model, name: str) -> None:

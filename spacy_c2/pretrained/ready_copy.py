@@ -1,5 +1,6 @@
 """Keeps each shipped encoder in the user's cache, checked and with its change merged in."""
 
+import gc
 import hashlib
 import time
 from collections.abc import Callable, Sequence
@@ -45,6 +46,7 @@ def open_copy(name: str, digest: str, make: Callable[[], Parts], format: str) ->
                     parts = make()
                     _replace_copy(path, *parts)
                     parts = None
+                    gc.collect()  # or the whole model, which refers to itself, would linger
         return ReadyEncoder.open(path, format)
     return ReadyEncoder(*(parts or make()), format)
 

@@ -3,6 +3,7 @@
 import pickle
 import shutil
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy
@@ -107,12 +108,12 @@ def test_changed_weights_get_a_copy_of_their_own(suffix, tmp_path, monkeypatch):
     for path in loading.FOLDER.glob("fast.*"):
         shutil.copy(path, tmp_path)
     monkeypatch.setattr(ready_copy, "open_copy", lambda name, digest, *_: digest)
-    before = loading._open_ready("fast", "float32")
+    before = loading._ready_forward("fast", "float32").encoder
     monkeypatch.setattr(loading, "FOLDER", tmp_path)
-    assert loading._open_ready("fast", "float32") == before
+    assert loading._ready_forward("fast", "float32").encoder == before
     with (tmp_path / f"fast{suffix}").open("ab") as file:
         file.write(b" ")
-    assert loading._open_ready("fast", "float32") != before
+    assert loading._ready_forward("fast", "float32").encoder != before
 
 
 @pytest.mark.parametrize("name", ["fast", "default"])
@@ -145,10 +146,20 @@ def test_a_model_that_has_predicted_still_learns():
     assert nlp.update([example])["c2_coref_linker"] > 0
 
 
+def test_the_encoder_is_let_go_after_a_long_doc_only(cache, monkeypatch):
+    forward = ready.ReadyForward(cache.use)
+    encoder = weakref.ref(forward.encoder)
+    forward(None, [cache.doc], False)
+    assert encoder() is not None
+    monkeypatch.setattr(ready, "_LONG_DOC", 10)
+    forward(None, [cache.doc], False)
+    assert encoder() is None
+
+
 def test_a_long_docs_vectors_take_half_the_room_and_give_the_same_links(monkeypatch):
     nlp, text = spacy_c2.load("fast"), f"{EXAMPLE}\n" * 12
     wanted = links(nlp(text))
-    monkeypatch.setattr(ready, "_MOST_TOKENS_IN_FLOAT32", 10)
+    monkeypatch.setattr(ready, "_LONG_DOC", 10)
     tok2vec = nlp.get_pipe("c2_coref_linker").model.layers[0].layers[0]
     assert tok2vec.predict([nlp.make_doc(text)])[0].dtype == numpy.float16
     assert links(nlp(text)) == wanted

@@ -4,16 +4,16 @@ Importing those takes seconds, and each would keep its matrices beside the prepa
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file
 from spacy.tokens import Doc
-from thinc.api import Model
 from thinc.types import Floats2d
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -24,8 +24,7 @@ from .pooling import pool_windows
 from .windows import WordpieceWindows
 
 Tensors = dict[str, Tensor]
-# A longer Doc's vectors are kept in float16, since they would be most of the memory in use.
-_MOST_TOKENS_IN_FLOAT32 = 32_768
+_LONG_DOC = 32_768  # tokens
 
 
 def take_apart(model: Any) -> tuple[Tensors, dict[str, str]]:
@@ -56,9 +55,9 @@ class ReadyEncoder:
 
     def __init__(self, tensors: Tensors, metadata: dict[str, str], format: str) -> None:
         settings = json.loads(metadata["settings"])
-        self.tokenizer = _Tokenizer(metadata["tokenizer"], settings["longest"])
+        tokenizer = _Tokenizer(metadata["tokenizer"], settings["longest"])
         self.windows = WordpieceWindows(settings["window"], settings["overlap"])
-        self.windows.transformer = self
+        self.windows.transformer = SimpleNamespace(tokenizer=tokenizer)
         self.padding_id = settings["padding_id"]
         self.words, self.positions, self.types = (
             tensors[f"embeddings.{kind}_embeddings.weight"]
@@ -93,7 +92,8 @@ class ReadyEncoder:
         return cls(load_file(path) | tables, metadata, format)
 
     def __call__(self, doc: Doc) -> Floats2d:
-        dtype = torch.float32 if len(doc) <= _MOST_TOKENS_IN_FLOAT32 else torch.float16
+        # A long Doc's vectors are most of the memory in use.
+        dtype = torch.float16 if len(doc) > _LONG_DOC else torch.float32
         sums = self.words.new_zeros(len(doc), self.words.shape[1], dtype=dtype)
         return pool_windows(self.windows, doc, self._run, sums).numpy()  # type: ignore[return-value]
 
@@ -109,10 +109,18 @@ class ReadyEncoder:
         return self.norm(self.words[ids] + self.types[0] + self.positions[places])
 
 
-def as_layer(encoder: ReadyEncoder) -> Model[list[Doc], list[Floats2d]]:
-    return Model(
-        "ready_encoder", lambda _, docs, is_train: (list(map(encoder, docs)), lambda _: [])
-    )
+class ReadyForward:
+    """The forward function of a tok2vec layer that only predicts."""
+
+    def __init__(self, open_encoder: Callable[[], ReadyEncoder]) -> None:
+        self.open_encoder = open_encoder
+        self.encoder: ReadyEncoder | None = open_encoder()
+
+    def __call__(self, model: Any, docs: Sequence[Doc], is_train: bool) -> Any:
+        encoder = self.encoder or self.open_encoder()
+        # After a long Doc the head needs the room, and opening again is quick beside encoding it.
+        self.encoder = None if any(len(doc) > _LONG_DOC for doc in docs) else encoder
+        return [encoder(doc) for doc in docs], lambda _: []
 
 
 class _Tokenizer:
