@@ -9,11 +9,9 @@ from random import Random
 from tempfile import mkdtemp
 
 import typer
-from spacy.lang.en import English
 
 from spacy_c2 import C2Error, read
 from spacy_c2.readers import FORMATS, read_cast
-from spacy_c2.training.convert import read_labelled
 
 SLOW = 3.0  # seconds, for an input of some tens of kilobytes
 CORPUS_SUFFIXES = (".conll", ".conllu")
@@ -36,9 +34,17 @@ def damaged(data: bytes, random: Random) -> bytes:
 def main(samples: list[Path], seconds: int = 300, seed: int = 0) -> None:
     """SAMPLES are transcripts, cast files and CoNLL corpora. Faulty inputs are kept."""
     warnings.simplefilter("ignore")
-    random, folder, nlp = Random(seed), Path(mkdtemp(prefix="fuzz-")), English()
+    random, folder = Random(seed), Path(mkdtemp(prefix="fuzz-"))
+    if any(sample.suffix in CORPUS_SUFFIXES for sample in samples):
+        # Only corpora need spaCy, which takes seconds to import.
+        from spacy.lang.en import English
+
+        from spacy_c2.training.convert import read_labelled
+
+        nlp = English()
     readers: list[Callable[[Path], object]] = [read, read, read, read_cast]
     readers.append(lambda path: read(path, input_format=random.choice(list(FORMATS))))
+    readers.append(lambda path: read(path, keep_action=True))
     deadline, count, faults = time.monotonic() + seconds, 0, set()
     while time.monotonic() < deadline:
         sample, count = random.choice(samples), count + 1
