@@ -2,7 +2,7 @@
 
 from .cast_files import cast_for, casts_beside, check_shared_cast, is_cast_file, read_cast
 from .formats import FORMATS, read
-from .saved import turn_to_json
+from .tables.saved import turn_to_json
 
 __all__ = [
     "FORMATS",

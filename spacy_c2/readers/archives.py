@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import C2Error
 from .json_values import parse_json
-from .slack import exported_messages
+from .services.slack import exported_messages
 from .source import MAX_BYTES, check_size, decode
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -15,10 +15,6 @@ _SIGNS = {
     f"{_WORD}{tag}": sign
     for tag, sign in {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}.items()
 }
-
-
-def is_archive(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
 
 
 def archive_text(data: bytes, encoding: str | None) -> str:

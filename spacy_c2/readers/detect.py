@@ -2,22 +2,36 @@
 
 import re
 from collections import Counter
+from typing import Any
 
-from .childes import is_childes
-from .court import has_line_numbers
-from .cues import has_cues
-from .furniture import plain_lines
+from ..errors import C2Error
+from .captions.cues import has_cues
+from .documents.childes import is_childes
+from .documents.court import has_line_numbers
+from .documents.furniture import plain_lines
+from .documents.otter import count_headings
+from .documents.text import labels_in
+from .documents.whatsapp import is_whatsapp
+from .json_values import dig
 from .labels.shapes import Shape
-from .otter import count_headings
-from .play import count_speeches, has_acts, is_for_the_stage
-from .screenplay import has_screenplay_signs, screenplay_pieces
-from .table import is_table
-from .text import labels_in
-from .whatsapp import is_whatsapp
+from .scripts.play import count_speeches, has_acts, is_for_the_stage
+from .scripts.screenplay import SCREENPLAY_SIGNS, screenplay_pieces
+from .services import assemblyai, aws, deepgram, google, slack, whisper
+from .tables.table import is_table
 
 _JSON = re.compile(r'(?:\s|//.*)*+(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # Enough to get past a play's preface.
 _SAMPLE = 300_000
+_UNFINISHED = ("error", "FAILED", "queued", "processing", "IN_PROGRESS")
+# The first that fits wins.
+_IN_ORDER = (aws, deepgram, google, slack, whisper, assemblyai)
+SERVICES = {service.__name__.rpartition(".")[2]: service for service in _IN_ORDER}
+
+
+def detect_json_format(value: Any) -> str:
+    if (status := dig(value, "status")) in _UNFINISHED:
+        raise C2Error(f"The transcription's status is {status!r}. Save a finished job's result.")
+    return next((name for name, service in SERVICES.items() if service.fits(value)), "jsonl")
 
 
 def detect_format(text: str, suffix: str) -> str:
@@ -44,7 +58,7 @@ def detect_format(text: str, suffix: str) -> str:
         return "court"
     headings = count_headings(lines)
     in_play = count_speeches(text)
-    if suffix == ".fountain" or (has_screenplay_signs(text) and not is_for_the_stage(text)):
+    if suffix == ".fountain" or (SCREENPLAY_SIGNS.search(text) and not is_for_the_stage(text)):
         in_screenplay = sum(bool(piece.speakers) for piece in screenplay_pieces(text))
         uses = Counter(mark.label for mark in marks if mark.shape is Shape.COLON)
         # A title page has labels too, but none of them twice.

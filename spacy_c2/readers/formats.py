@@ -7,27 +7,21 @@ from typing import Any, NamedTuple
 
 from ..errors import C2Error
 from ..turns import Turn
-from .archives import archive_text, is_archive
-from .assemblyai import read_assemblyai
-from .aws import read_aws
-from .childes import read_childes
-from .court import read_court
-from .deepgram import read_deepgram
-from .detect import detect_format
+from .archives import archive_text
+from .captions.subtitles import read_subtitles
+from .detect import SERVICES, detect_format, detect_json_format
+from .documents.childes import read_childes
+from .documents.court import read_court
+from .documents.otter import read_otter
+from .documents.text import read_prose, read_text
+from .documents.whatsapp import read_whatsapp
 from .doubts import doubts
-from .google import read_google
-from .json_records import json_format, read_json_records
 from .json_values import parse_json
-from .otter import read_otter
-from .play import read_play
-from .screenplay import read_screenplay
-from .slack import read_slack
+from .scripts.play import read_play
+from .scripts.screenplay import read_screenplay
 from .source import MAX_TEXT, check_encoding, check_size, decode, naming, read_bytes, warn
-from .subtitles import read_subtitles
-from .table import read_table
-from .text import read_prose, read_text
-from .whatsapp import read_whatsapp
-from .whisper import read_whisper
+from .tables.json_records import read_json_records
+from .tables.table import read_table
 
 # These can keep a script's action.
 _SCRIPT_READERS: dict[str, Callable[[str, bool], list[Turn]]] = {
@@ -48,19 +42,15 @@ _TEXT_READERS: dict[str, Callable[[str], list[Turn]]] = {
     "tsv": read_table,
 }
 _JSON_READERS: dict[str, Callable[[Any], list[Turn]]] = {
-    "slack": read_slack,
-    "google": read_google,
+    **{name: service.read for name, service in SERVICES.items()},
+    "whisperx": SERVICES["whisper"].read,
     "jsonl": read_json_records,
     "convokit": read_json_records,
-    "whisper": read_whisper,
-    "whisperx": read_whisper,
-    "aws": read_aws,
-    "deepgram": read_deepgram,
-    "assemblyai": read_assemblyai,
 }
 FORMATS = ("docx", "json", *_SCRIPT_READERS, *_TEXT_READERS, *_JSON_READERS)
 # Formats that state who speaks, so that no guess needs a check.
 _STATED = ("prose", "childes", "whatsapp", "csv", "tsv", *_JSON_READERS)
+_ZIP = b"PK\x03\x04"
 _MARKUP = re.compile(r"\s*(?:(\{\\rtf)|<(?:!doctype|\?xml|html|body|cite)[ >])", re.IGNORECASE)
 
 
@@ -98,9 +88,11 @@ def read_file(
             raise C2Error(f"There is no format {input_format!r}. Use one of {', '.join(FORMATS)}.")
         check_encoding(encoding)
         data = read_bytes(path)
-        unpack = archive_text if is_archive(data) or input_format == "docx" else decode
+        unpack = archive_text if data.startswith(_ZIP) or input_format == "docx" else decode
         text = unpack(data, encoding)
-        _check_is_not_markup(text)
+        if markup := _MARKUP.match(text):
+            kind = "RTF" if markup[1] else "HTML or XML"
+            raise C2Error(f"This is {kind}, not plain text. Save it as .txt or .docx.")
         # A Word document is only a wrapper, round text in any layout.
         if input_format is None or input_format == "docx":
             input_format = detect_format(text, Path(path).suffix.lower())
@@ -126,21 +118,14 @@ def _doubts(reading: Reading) -> Iterator[str]:
         )
 
 
-def _check_is_not_markup(text: str) -> None:
-    if markup := _MARKUP.match(text):
-        kind = "RTF" if markup[1] else "HTML or XML"
-        raise C2Error(f"This is {kind}, not plain text. Save it as .txt or .docx.")
-
-
 def _read_as(text: str, name: str, keep_action: bool) -> Reading:
     if name == "json" or name in _JSON_READERS:
         value = parse_json(text)
-        name = json_format(value) if name == "json" else name
+        name = detect_json_format(value) if name == "json" else name
         return Reading(name, _JSON_READERS[name](value), [])
     check_size(len(text), MAX_TEXT, "The text")
-    if name in _SCRIPT_READERS:
-        return Reading(name, _SCRIPT_READERS[name](text, keep_action), text.split("\n"))
     # A table's other columns are not speech that was lost.
-    return Reading(
-        name, _TEXT_READERS[name](text), [] if name in ("csv", "tsv") else text.split("\n")
-    )
+    lines = [] if name in ("csv", "tsv") else text.split("\n")
+    if name in _SCRIPT_READERS:
+        return Reading(name, _SCRIPT_READERS[name](text, keep_action), lines)
+    return Reading(name, _TEXT_READERS[name](text), lines)

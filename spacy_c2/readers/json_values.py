@@ -8,7 +8,7 @@ from ..errors import C2Error
 
 # Not strict, because exporters leave raw tabs and line ends in strings.
 _DECODER = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"(?:\s|//.*)*+")
+_SPACE = re.compile(r"(?:\s|//.*)*+(?=.)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -17,8 +17,8 @@ def parse_json(text: str) -> Any:
     values = []
     end = 0
     try:
-        while (end := _skip_space(text, end)) < len(text):
-            value, end = _DECODER.raw_decode(text, end)
+        while space := _SPACE.match(text, end):
+            value, end = _DECODER.raw_decode(text, space.end())
             values.append(value)
     except json.JSONDecodeError as error:
         raise C2Error(
@@ -26,16 +26,11 @@ def parse_json(text: str) -> Any:
             "Correct it, or export the file again."
         ) from None
     except (RecursionError, ValueError):
-        line = text.count("\n", 0, end) + 1
+        line = text.count("\n", 0, space.end() if space else end) + 1
         raise C2Error(
             f"The JSON from line {line} nests too deeply or has a huge number. Export it again."
         ) from None
     return values[0] if len(values) == 1 else values
-
-
-def _skip_space(text: str, start: int) -> int:
-    space = _SPACE.match(text, start)
-    return space.end() if space else start
 
 
 def objects(value: Any, what: str) -> list[dict[str, Any]]:

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median_low
 
-from ..people.cast import name_key
-from ..turns import Turn, is_placeholder, split_joint
-from .pieces import Piece, join
-from .wording import one_line
+from ...people.cast import name_key
+from ...turns import Turn, is_placeholder, split_joint
+from ..pieces import Piece, join
+from ..wording import one_line
 
 SCENE_HEADING = re.compile(
     r"(?:\d{1,4}[A-Z]?\.?\s{1,20})?(?:(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]|(?:IN|EX)TERIOR[.: ])"
 )
 
-_SIGNS = re.compile(
+SCREENPLAY_SIGNS = re.compile(
     r"^[ \t]{0,80}(?:\d{1,4}[A-Z]?\.?[ \t]{1,20})?(?i:(?:INT|EXT|I/E)[./]|FADE IN|CUT TO:)"
     r"|\((?:CONT['’]D|V\.O\.|O\.S\.)\)$|^(?:Credit|Draft date):|^[ \t]{15,80}[A-Z][A-Z .]{1,30}$"
     r"|^[\d \t]{0,80}(?:IN|EX)TERIOR\b|\n\n@[^\W\d]+(?: \S+){0,3}\n(?=.)",
@@ -22,6 +22,7 @@ _SIGNS = re.compile(
 )
 _TITLE_PAGE = re.compile(r"\A\s*(?i:title|credit|authors?|source|draft date):.*\n(?:.+\n)*")
 _NOTE = re.compile(r"\[\[(?:[^\[\]]|\[[^\[\]]*\])*+\]\]")
+_BONEYARD = re.compile(r"/\*(?:[^*/]|\*(?!/)|/(?!\*))*+\*/")
 # Stands where a note or the boneyard was, so that its line does not end a speech.
 _GAP = "\0"
 _NOT_ACTION = re.compile(r"[#=]|\.\w|>.*[^<]$|[^a-z]*(?:TO|IN|OUT|BLACK)[:.]$")
@@ -36,10 +37,6 @@ _NOT_A_NAME = re.compile(
 )
 _PARENTHETICAL = re.compile(r"^\((?:[^()]|\([^()]*\))*+\)|\([^()\n]*\)$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w\\])[*_]{1,4}(?=[^\s*_])|(?<=[^\s\\*_])[*_]{1,4}(?![\w*])|^~", re.M)
-
-
-def has_screenplay_signs(text: str) -> bool:
-    return _SIGNS.search(text) is not None
 
 
 def read_screenplay(text: str, keep_action: bool = False) -> list[Turn]:
@@ -76,7 +73,7 @@ def joint_names(label: str) -> tuple[str, ...]:
 
 
 def _script_lines(text: str) -> list[str]:
-    text = _NOTE.sub(_GAP, _without_boneyard(_TITLE_PAGE.sub("", text)))
+    text = _NOTE.sub(_GAP, _BONEYARD.sub(_GAP, _TITLE_PAGE.sub("", text)))
     kept = (line for line in text.split("\n") if _GAP not in line or line.strip(f"{_GAP} \t"))
     lines = (_without_revision_mark(line.replace(_GAP, "").expandtabs(8)) for line in kept)
     return [
@@ -89,15 +86,6 @@ def _script_lines(text: str) -> list[str]:
 def _without_revision_mark(line: str) -> str:
     """A shooting script has a star in the right margin of each changed line."""
     return line.rstrip("* ") if line.rstrip().endswith("  *") else line
-
-
-def _without_boneyard(text: str) -> str:
-    kept = []
-    start = 0
-    while (opening := text.find("/*", start)) >= 0 and (closing := text.find("*/", opening)) >= 0:
-        kept.append(text[start:opening])
-        start = closing + 2
-    return _GAP.join([*kept, text[start:]])
 
 
 def _cues(lines: list[str]) -> dict[int, str]:

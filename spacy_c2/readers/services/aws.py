@@ -3,18 +3,18 @@
 from bisect import bisect_right
 from typing import Any
 
-from ..turns import Turn
-from .json_values import as_text, dig, objects
-from .records import interleaved, read_records
-from .times import seconds
+from ...turns import Turn
+from ..json_values import as_text, dig, objects
+from ..tables.records import interleaved, read_records
+from ..times import seconds
 
 
-def is_aws(value: Any) -> bool:
+def fits(value: Any) -> bool:
     keys = ("transcripts", "items", "audio_segments", "channel_labels")
     return any(dig(value, "results", key) is not None for key in keys)
 
 
-def read_aws(value: Any) -> list[Turn]:
+def read(value: Any) -> list[Turn]:
     results = dig(value, "results")
     segments = [
         {

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from ..labels.names import LABELLED, introduces, label_of, looks_like_speaker
+from ..labels.shapes import Mark
+from ..wording import ends_sentence, reads_as_talk, sounds_spoken
 from .furniture import is_heading
-from .labels.names import LABELLED, introduces, label_of, looks_like_speaker
-from .labels.shapes import Mark
-from .wording import ends_sentence, reads_as_talk, sounds_spoken
 
 _TRANSCRIPT_HEADING = re.compile(r"\W{0,9}(?:(?:full|episode|meeting) )?transcript\W{0,9}", re.I)
 _LIST_KEYS = (

@@ -2,10 +2,10 @@
 
 import re
 
-from ..turns import Turn
-from .labels.names import label_of
-from .pieces import Piece, join
-from .times import DATE_TIME, since_first
+from ...turns import Turn
+from ..labels.names import label_of
+from ..pieces import Piece, join
+from ..times import DATE_TIME, since_first
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 # Some locales put only a space before the sender. So does Zoom, before its "From".

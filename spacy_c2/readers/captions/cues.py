@@ -7,8 +7,8 @@ some input. Neither reads Teams' layout or names the line of a fault, so this mo
 import re
 from typing import NamedTuple
 
-from ..errors import C2Error
-from .times import seconds
+from ...errors import C2Error
+from ..times import seconds
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
 # YouTube's SBV has a comma for the arrow.

@@ -2,9 +2,9 @@
 
 import re
 
-from .labels.names import label_of
-from .times import CLOCK
-from .wording import ends_sentence, reads_as_talk, sounds_spoken
+from ..labels.names import label_of
+from ..times import CLOCK
+from ..wording import ends_sentence, reads_as_talk, sounds_spoken
 
 _IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(|!\[", re.MULTILINE)
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[^\[\]\n]*\])")

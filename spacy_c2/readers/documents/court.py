@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from ..turns import Turn
-from .labels.decision import find_labels
+from ...turns import Turn
+from ..labels.decision import find_labels
+from ..wording import one_line, reads_as_talk, sounds_spoken
 from .text import read_text
-from .wording import one_line, reads_as_talk, sounds_spoken
 
 _NUMBERED = re.compile(r"\s*([0-9]{1,4})(?:\s+|$)")
 _NOTE = re.compile(r"^\([^()]{1,400}\)$", re.MULTILINE)

@@ -2,9 +2,9 @@
 
 import re
 
-from ..turns import Turn
-from .pieces import Piece, join
-from .wording import one_line
+from ...turns import Turn
+from ..pieces import Piece, join
+from ..wording import one_line
 
 _MAIN_TIER = re.compile(r"^\*([\w+-]{1,20}):\s(.*(?:\n[\t ].*)*)", re.MULTILINE)
 _BULLET = re.compile(r"(?<!\d)(\d{1,12})_\d+")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from statistics import median_high
 from typing import NamedTuple
 
-from ..people.cast import name_key
-from ..turns import Turn, is_placeholder
-from .labels.names import looks_like_speaker
-from .pieces import Piece, join
+from ...people.cast import name_key
+from ...turns import Turn, is_placeholder
+from ..labels.names import looks_like_speaker
+from ..pieces import Piece, join
+from ..wording import one_line, sounds_spoken
 from .screenplay import SCENE_HEADING, joint_names
-from .wording import one_line, sounds_spoken
 
 _NUMBER = r"(?:[IVXL]{1,6}|\d{1,3}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 _ORDINAL = r"(?i:the )?(?i:first|second|third|fourth|fifth|last)"

@@ -6,15 +6,15 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
-from ..errors import C2Error
-from ..turns import Turn, is_placeholder
-from .delimited import column_key
-from .json_values import as_text, dig
-from .labels.decision import find_labels
-from .pieces import Piece, join
-from .source import clean, warn
-from .times import from_days, is_date_time, seconds, since_first
-from .wording import ends_sentence, one_line
+from ...errors import C2Error
+from ...turns import Turn, is_placeholder
+from ..delimited import column_key
+from ..json_values import as_text, dig
+from ..labels.decision import find_labels
+from ..pieces import Piece, join
+from ..source import clean, warn
+from ..times import from_days, is_date_time, seconds, since_first
+from ..wording import ends_sentence, one_line
 
 # In each list, the earlier name wins.
 COLUMNS = {

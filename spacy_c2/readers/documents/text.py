@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..turns import Turn, is_placeholder
+from ...turns import Turn, is_placeholder
+from ..labels.decision import find_labels
+from ..labels.names import label_of, looks_like_speaker
+from ..labels.shapes import Mark, Shape
+from ..pieces import Piece, join
+from ..times import CLOCK, seconds, without_stamps
 from .front_matter import front_matter, notes_between, notes_end
 from .furniture import is_aside, is_direction, is_heading, plain_lines
-from .labels.decision import find_labels
-from .labels.names import label_of, looks_like_speaker
-from .labels.shapes import Mark, Shape
-from .pieces import Piece, join
-from .times import CLOCK, seconds, without_stamps
 
 _DAY = r"(?:\d{4}-\d\d-\d\d[ T])?"
 _RANGE = rf"({CLOCK}(?: ?[AP]M)?)(?:\]? {{0,3}}(?:-->|[-–—]|to) {{0,3}}\[?{CLOCK})?"
@@ -77,26 +77,19 @@ def _speech_lines(text: str, keep_action: bool) -> Iterator[_Line]:
     lines = list(_timed_lines(plain_lines(text)))
     lines = lines[notes_end([line.text for line in lines]) :]
     marks = find_labels([line.text for line in lines])
-    texts = [
-        f"{mark.label}: {line.text[mark.end :].strip()}"
-        if (mark := marks.get(place))
-        else line.text
-        for place, line in enumerate(lines)
-    ]
+    words = {place: lines[place].text[mark.end :].strip() for place, mark in marks.items()}
+    texts = [f"{marks[p].label}: {words[p]}" if p in marks else x.text for p, x in enumerate(lines)]
     # In prose, nothing tells a title from a first line.
     front = front_matter(texts, {mark.label for mark in marks.values()}) if marks else set()
     notes = notes_between(texts, marks) if marks else set()
     is_irc = sum(mark.shape is Shape.ANGLE for mark in marks.values()) * 2 > len(marks)
     for place, line in enumerate(lines):
         above = lines[place - 1].text if place else ""
-        if (
-            place in notes
-            or (place in front and line.time is None)
-            or is_heading(texts[place].rstrip(), above)
-        ):
+        is_title = place in front and line.time is None
+        if is_title or place in notes or is_heading(texts[place].rstrip(), above):
             continue
-        if mark := marks.get(place):
-            yield line._replace(text=line.text[mark.end :].strip(), speakers=mark.speakers)
+        if place in marks:
+            yield line._replace(text=words[place], speakers=marks[place].speakers)
         # Words that are brought in by a colon are speech, whatever they look like.
         elif is_direction(line.text) and (not above.endswith(":") or place - 1 in marks):
             if keep_action:

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from ..turns import Turn
-from .json_values import as_text, dig, objects
-from .records import interleaved, read_records
+from ...turns import Turn
+from ..json_values import as_text, dig, objects
+from ..tables.records import interleaved, read_records
 
 
-def is_deepgram(value: Any) -> bool:
+def fits(value: Any) -> bool:
     return any(dig(value, "results", key) is not None for key in ("channels", "utterances"))
 
 
-def read_deepgram(value: Any) -> list[Turn]:
+def read(value: Any) -> list[Turn]:
     channels = objects(dig(value, "results", "channels"), '"channels"')
     best = [dig(channel, "alternatives", 0) for channel in channels]
     utterances = objects(dig(value, "results", "utterances"), '"utterances"')

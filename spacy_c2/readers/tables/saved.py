@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..errors import C2Error
-from ..turns import Cue, Turn
-from .json_values import as_text, objects
+from ...errors import C2Error
+from ...turns import Cue, Turn
+from ..json_values import as_text, objects
 
 
 def turn_to_json(turn: Turn) -> dict[str, Any]:

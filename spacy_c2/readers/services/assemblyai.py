@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from ..turns import Turn
-from .json_values import as_text, dig, objects
-from .records import read_records
+from ...turns import Turn
+from ..json_values import as_text, dig, objects
+from ..tables.records import read_records
 
 _LISTS = ("utterances", "sentences", "paragraphs", "words")
 
 
-def is_assemblyai(value: Any) -> bool:
+def fits(value: Any) -> bool:
     if dig(value, "audio_url") is not None or dig(value, "acoustic_model") is not None:
         return dig(value, "status") is not None or bool(_items(value))
     first = dig(_items(value), 0)
@@ -22,7 +22,7 @@ def is_assemblyai(value: Any) -> bool:
     return "confidence" in first or (has_letter and first["end"] - first["start"] >= 100)
 
 
-def read_assemblyai(value: Any) -> list[Turn]:
+def read(value: Any) -> list[Turn]:
     items = objects(_items(value), "the utterances or words")
     if not any(item.get("speaker") for item in items):
         items = [item | {"speaker": _channel(item)} for item in items]

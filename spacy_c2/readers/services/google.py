@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from ..turns import Turn
-from .delimited import column_key
-from .json_values import as_text, dig, objects
-from .records import read_records
-from .times import seconds
+from ...turns import Turn
+from ..delimited import column_key
+from ..json_values import as_text, dig, objects
+from ..tables.records import read_records
+from ..times import seconds
 
 
-def is_google(value: Any) -> bool:
+def fits(value: Any) -> bool:
     return dig(_results(value), 0, "alternatives") is not None
 
 
-def read_google(value: Any) -> list[Turn]:
+def read(value: Any) -> list[Turn]:
     segments = []
     # Version 1 repeats every word in its last result, with the speaker. Later copies win.
     spoken: dict[tuple[Any, ...], dict[str, Any]] = {}
@@ -24,14 +24,8 @@ def read_google(value: Any) -> list[Turn]:
             if word["speaker"]:
                 spoken[word["start"] or (place, 0), as_text(word["text"])] = word
         channel = as_text(result.get("channelTag") or result.get("channel_tag") or None)
-        start = words[0]["start"] if words else None
-        segments.append(
-            {
-                "speaker": channel and f"ch_{channel}",
-                "text": dig(best, "transcript"),
-                "start": start,
-            }
-        )
+        speaker, text = channel and f"ch_{channel}", dig(best, "transcript")
+        segments.append({"speaker": speaker, "text": text, "start": dig(words, 0, "start")})
     return read_records(list(spoken.values()) or segments)
 
 

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from ..turns import Turn
-from .json_values import as_text, dig, objects
-from .records import read_records
+from ...turns import Turn
+from ..json_values import as_text, dig, objects
+from ..tables.records import read_records
 
 _MARK = re.compile(r"\[(?:SPEAKER_TURN|BLANK_AUDIO|_[A-Z]{2,4}_\d*)\]")
 
 
-def is_whisper(value: Any) -> bool:
+def fits(value: Any) -> bool:
     has_segments = any(isinstance(dig(value, key), list) for key in ("segments", "word_segments"))
     return has_segments or dig(value, "transcription", 0, "offsets") is not None
 
 
-def read_whisper(value: Any) -> list[Turn]:
+def read(value: Any) -> list[Turn]:
     if isinstance(parts := dig(value, "transcription"), list):
         return read_records(
             list(_cpp_records(_whole_words(objects(parts, '"transcription"')))), 1000
@@ -34,12 +35,8 @@ def _whole_words(segments: list[dict[str, Any]]) -> list[dict[str, Any]]:
     texts = [as_text(segment.get("text")) for segment in segments]
     if not any(text.startswith(" ") for text in texts):
         return segments
-    words: list[list[int]] = []
-    for place, text in enumerate(texts):
-        if not words or text.startswith(" "):
-            words.append([])
-        words[-1].append(place)
-    return [segments[word[0]] | {"text": "".join(texts[p] for p in word)} for word in words]
+    starts = [place for place, text in enumerate(texts) if not place or text.startswith(" ")]
+    return [segments[a] | {"text": "".join(texts[a:b])} for a, b in pairwise([*starts, len(texts)])]
 
 
 def _cpp_records(segments: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

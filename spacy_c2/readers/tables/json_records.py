@@ -1,41 +1,17 @@
-"""JSON of any kind: a recogniser's output, or records such as ConvoKit's."""
+"""JSON records with the usual field names, such as ConvoKit's."""
 
 from typing import Any
 
-from ..errors import C2Error
-from ..turns import Turn
-from .assemblyai import is_assemblyai
-from .aws import is_aws
-from .deepgram import is_deepgram
-from .delimited import column_key
-from .google import is_google
-from .json_values import dig, objects
+from ...turns import Turn
+from ..delimited import column_key
+from ..json_values import dig, objects
 from .records import read_records, roles_of
 from .saved import are_saved_turns, read_saved_turns
-from .slack import is_slack
-from .whisper import is_whisper
 
-_SERVICES = {
-    "aws": is_aws,
-    "deepgram": is_deepgram,
-    "google": is_google,
-    "slack": is_slack,
-    "whisper": is_whisper,
-    "assemblyai": is_assemblyai,
-}
 _WRAPPERS = (
     "turns utterances messages transcript dialogue conversation sentences chunks lines entries "
     "data segments phrases speakers words".split()
 )
-
-
-def json_format(value: Any) -> str:
-    status = dig(value, "status")
-    if status in ("error", "FAILED", "queued", "processing", "IN_PROGRESS"):
-        raise C2Error(
-            f"The transcription's status is {status!r}. Save the result of a finished job."
-        )
-    return next((name for name, fits in _SERVICES.items() if fits(value)), "jsonl")
 
 
 def read_json_records(value: Any) -> list[Turn]:

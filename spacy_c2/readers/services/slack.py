@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..turns import Turn
-from .json_values import as_text, dig, objects
-from .records import read_records
-from .source import unescape
+from ...turns import Turn
+from ..json_values import as_text, dig, objects
+from ..source import unescape
+from ..tables.records import read_records
 
 _DAY = re.compile(r"(?!__MACOSX)(.+)/\d{4}-\d\d-\d\d\.json")
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
 _SPOKEN = (None, "bot_message", "me_message", "thread_broadcast", "file_share", "file_comment")
 
 
-def is_slack(value: Any) -> bool:
+def fits(value: Any) -> bool:
     first = dig(_messages(value), 0)
     return dig(first, "type") == "message" and dig(first, "ts") is not None
 
@@ -32,11 +32,10 @@ def exported_messages(names: list[str], load: Callable[[str], Any]) -> list[dict
     return messages and messages + profiles
 
 
-def read_slack(value: Any) -> list[Turn]:
+def read(value: Any) -> list[Turn]:
     messages = objects(_messages(value), "the messages")
-    names = {
-        as_text(m.get("user")): name for m in messages if (name := _name(m.get("user_profile")))
-    }
+    profiles = [message for message in messages if message.get("user_profile")]
+    names = {as_text(one.get("user")): _name(one["user_profile"]) for one in profiles}
 
     def plain(reference: re.Match[str]) -> str:
         sign, target, shown = reference.groups()

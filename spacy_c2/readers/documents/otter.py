@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..turns import Turn, is_placeholder
+from ...turns import Turn, is_placeholder
+from ..labels.names import OPENER, label_of, looks_like_speaker
+from ..pieces import Piece, join
+from ..times import CLOCK, seconds, without_stamps
+from ..wording import ends_sentence, one_line, reads_as_talk
 from .front_matter import front_matter
 from .furniture import is_direction, is_heading, plain_lines
-from .labels.names import OPENER, label_of, looks_like_speaker
-from .pieces import Piece, join
 from .teams_pane import with_plain_headings
-from .times import CLOCK, seconds, without_stamps
-from .wording import ends_sentence, one_line, reads_as_talk
 
 _NAME = r"(?P<name>[^\s:](?:[^:]{0,78}?[^\s:])?)"
 _TIME = rf"[\[(]?(?P<time>{CLOCK}(?: [AP]M)?)[\])]?"

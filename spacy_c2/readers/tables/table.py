@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ..errors import C2Error
-from ..turns import Turn
-from .delimited import Header, find_header, read_rows
-from .labels.names import label_of
+from ...errors import C2Error
+from ...turns import Turn
+from ..delimited import Header, find_header, read_rows
+from ..labels.names import label_of
+from ..source import unescape, warn
 from .records import choose_columns, read_records, roles_of
-from .source import unescape, warn
 
 
 def is_table(text: str) -> bool:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..turns import Turn, is_placeholder
+from ...turns import Turn, is_placeholder
+from ..documents.furniture import is_direction
+from ..labels.decision import find_labels
+from ..labels.names import OPENER, looks_like_speaker
+from ..pieces import Piece, join
+from ..source import unescape
+from ..times import without_stamps
+from ..wording import ends_sentence, one_line
 from .cues import TimedBlock, read_blocks
-from .furniture import is_direction
-from .labels.decision import find_labels
-from .labels.names import OPENER, looks_like_speaker
-from .pieces import Piece, join
-from .source import unescape
-from .times import without_stamps
-from .wording import ends_sentence, one_line
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>")
 # Only some tags take attributes, so the "<b then c>" of a sum is speech.

@@ -1,0 +1,1 @@
+"""WebVTT, SRT and their relatives."""

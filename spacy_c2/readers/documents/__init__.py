@@ -1,0 +1,1 @@
+"""Transcripts and chats that are laid out for people to read."""

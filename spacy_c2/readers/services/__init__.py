@@ -1,0 +1,1 @@
+"""The JSON of speech recognisers and of Slack. Each module has `fits` and `read`."""

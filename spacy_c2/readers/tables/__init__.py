@@ -1,0 +1,1 @@
+"""Rows of speech, in CSV or in JSON."""
