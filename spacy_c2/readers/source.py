@@ -87,7 +87,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of a file, with plain line ends and without invisible marks."""
     if data.startswith(b"%PDF-"):
         raise C2Error("This is a PDF, not text. Export it as .txt or .docx.")
-    readings = [] if encoding else from_bytes(data, threshold=10, cp_isolation=_ENCODINGS)
+    readings = [] if encoding else list(from_bytes(data, threshold=10, cp_isolation=_ENCODINGS))
     # best() can put cp1252 above valid UTF-8. A wrong reading always thins out the spaces.
     found = max(readings, key=lambda one: str(one).count(" ") / (len(str(one)) + 1), default=None)
     try:

@@ -150,6 +150,10 @@ KINDS = LABELLED | {
         srt("Ana: if a <b then she wins and c> d", "Ben (on phone): <b>No</b>."),
         ["Ana|if a <b then she wins and c> d", "Ben|No."],
     ),
+    "namesakes in captions": (
+        srt("Al: Go.", "Al (Acme): No.", "Al: Why?"),
+        ["Al|Go.", "Al (Acme)|No.", "Al|Why?"],
+    ),
     "a dash and a bracket": (
         srt("-[Ana] Go.\n-[Ben] No.", "[door slams] Oh."),
         ["Ana|Go.", "Ben|No. [door slams] Oh."],

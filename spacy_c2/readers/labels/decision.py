@@ -57,7 +57,11 @@ def find_labels(lines: Sequence[str], in_captions: bool = False) -> dict[int, Ma
                 shape in layouts and shape is not Shape.ANGLE and is_regular
             ):
                 marks[place] = mark
-    return dict(sorted((marks | found[main]).items()))
+    marks |= found[main]
+    # "Ana (at the door)" is Ana, where she also speaks without it. An app's labels are exact.
+    labels = set() if in_captions else {mark.label for mark in marks.values()}
+    bare = {label: name for label in labels if (name := _ASIDE.sub("", label)) in labels}
+    return {p: m._replace(label=bare.get(m.label, m.label)) for p, m in sorted(marks.items())}
 
 
 def find_turns(text: str) -> list[TextTurn]:
@@ -128,7 +132,6 @@ def _labels(candidates: list[_Candidate], filled: int) -> dict[int, Mark]:
     is_rare = len(candidates) * _MAX_LINES_A_TURN < filled
     is_prose = is_rare and not regulars and candidates[0].place > 4
     has_nicks = any(one.mark.label.islower() and not one.unfinished for one in candidates)
-    labels = {one.mark.label for one in candidates}
 
     def is_label(one: _Candidate) -> bool:
         label, count = one.mark.label, uses[one.mark.person]
@@ -160,9 +163,4 @@ def _labels(candidates: list[_Candidate], filled: int) -> dict[int, Mark]:
         is_out_of_style = in_capitals and not stand_alone and not sounds_spoken(one.words)
         return not (is_wrapped and count < 3 or is_prose or is_out_of_style)
 
-    def plain(mark: Mark) -> Mark:
-        # "Ana (at the door)" is Ana, where she also speaks without it.
-        bare = _ASIDE.sub("", mark.label)
-        return mark._replace(label=bare) if bare in labels else mark
-
-    return {one.place: plain(one.mark) for one in candidates if is_label(one)}
+    return {one.place: one.mark for one in candidates if is_label(one)}
