@@ -58,7 +58,7 @@ def read_labelled(
                 raise C2Error(f"--lower is for conversations, and {path} is {own}. Leave it out.")
             found += (chains_to_doc(nlp, chains) for chains in _CHAIN_READERS[own](path))
             continue
-        for scene in _scenes(nlp, path, own, seasons):
+        for scene in _scenes(nlp, path, own, seasons, cast):
             found.append(scene_to_doc(nlp, as_recognised(scene) if lower else scene))
     if cast:
         for doc in found:
@@ -135,10 +135,14 @@ def _format_of(path: Path) -> str:
     return "corefud" if format == "gum" and is_corefud(path) else format
 
 
-def _scenes(nlp: Language, path: Path, format: str, seasons: Collection[int]) -> Iterator[Scene]:
+def _scenes(
+    nlp: Language, path: Path, format: str, seasons: Collection[int], cast: Sequence[Any]
+) -> Iterator[Scene]:
     if path.suffix == ".spacy":
         return map(doc_to_scene, read_docbin(nlp, path))
     if format == "emory":
         return read_emory(path, seasons)
-    readers = {"markup": read_markup, "talk": read_talk, "gum": read_gum, "litbank": read_litbank}
+    if format == "markup":
+        return read_markup(path, cast)
+    readers = {"talk": read_talk, "gum": read_gum, "litbank": read_litbank}
     return readers[format](path)

@@ -27,6 +27,7 @@ _SUFFIXES = {
     "html": (".html", ".htm"),
     "conll": (".conll",),
     "docbin": (".spacy", ".docbin"),
+    "markup": (".markup.txt",),
 }
 FORMATS = tuple(_SUFFIXES)
 STYLES = ("annotate", "replace", "light")
@@ -34,9 +35,11 @@ STYLES = ("annotate", "replace", "light")
 
 def format_for(path: str | PathLike[str]) -> str:
     """The format that a file's suffix stands for."""
-    for format, suffixes in _SUFFIXES.items():
-        if Path(path).suffix.lower() in suffixes:
-            return format
+    ending = Path(path).suffixes
+    for suffix in ("".join(ending[-2:]), "".join(ending[-1:])):
+        for format, suffixes in _SUFFIXES.items():
+            if suffix.lower() in suffixes:
+                return format
     known = ", ".join(map(suffix_for, FORMATS))
     raise C2Error(
         f"The name {str(path)!r} does not tell the output format. "
