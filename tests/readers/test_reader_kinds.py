@@ -154,6 +154,17 @@ KINDS = LABELLED | {
         srt("Al: Go.", "Al (Acme): No.", "Al: Why?"),
         ["Al|Go.", "Al (Acme)|No.", "Al|Why?"],
     ),
+    "whatever an app calls people": (
+        srt("Al: Go.", "Audio shared by Cy De Roe: La.", "di Lee @ acme: No.", "Al: Why?")
+        + srt("Audio shared by Cy De Roe: La."),
+        [
+            "Al|Go.",
+            "Audio shared by Cy De Roe|La.",
+            "di Lee @ acme|No.",
+            "Al|Why?",
+            "Audio shared by Cy De Roe|La.",
+        ],
+    ),
     "a dash and a bracket": (
         srt("-[Ana] Go.\n-[Ben] No.", "[door slams] Oh."),
         ["Ana|Go.", "Ben|No. [door slams] Oh."],

@@ -69,14 +69,15 @@ def kind_of(label: str) -> Kind:
         return Kind.PHRASE if is_phrase and name.islower() else Kind.NAME
     words = name.lower().split()
     is_talk = reads_as_talk(label.partition("(")[0]) or not _SENTENCE_WORDS.isdisjoint(words)
-    if is_clause or is_talk or len(words) > 5 or re.search(r"^\W|[;!?=<>{}]", name):
+    if is_clause or is_talk or len(words) > 6 or re.search(r"^[!-/“‘—–•…]|[;!?=<>{}]", name):
         return Kind.SENTENCE
     # A company or a role can be in lower case, but after a comma so can the rest of a sentence.
     if "," in label and label.split()[-1].islower():
         return Kind.PHRASE if len(label.split()) <= 5 else Kind.SENTENCE
     if (name != label and looks_like_speaker(name)) or not any(map(str.islower, name.split())):
         return Kind.NAME
-    return Kind.DESCRIPTION if _DESCRIPTION.fullmatch(label) and not is_phrase else Kind.PHRASE
+    is_description = _DESCRIPTION.fullmatch(name) and len(words) <= 5 and not is_phrase
+    return Kind.DESCRIPTION if is_description else Kind.PHRASE
 
 
 def label_of(line: str) -> str | None:

@@ -10,13 +10,14 @@ from ..source import unescape
 from ..tables.records import read_records
 
 _DAY = re.compile(r"(?!__MACOSX)(.+)/\d{4}-\d\d-\d\d\.json")
-_REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+_REFERENCE = re.compile(r"<([@#!]|(?=\w+:))([^<>|]*)(?:\|([^<>]*))?>")
 _SPOKEN = (None, "bot_message", "me_message", "thread_broadcast", "file_share", "file_comment")
 
 
 def fits(value: Any) -> bool:
     first = dig(_messages(value), 0)
-    return dig(first, "type") == "message" and dig(first, "ts") is not None
+    has_sender = any(dig(first, key) for key in ("user", "bot_id", "subtype"))
+    return has_sender and dig(first, "type") is not None and dig(first, "ts") is not None
 
 
 def exported_messages(names: list[str], load: Callable[[str], Any]) -> list[dict[str, Any]]:
