@@ -21,7 +21,8 @@ def protect_inputs(
     """
     if output is None or not os.path.isfile(output):
         return
-    target, files = os.stat(output), []
+    target = os.stat(output)
+    files: list[Path] = []
     for path in map(Path, filter(None, inputs)):
         files += path.rglob("*") if os.path.isdir(path) else [path, *casts_beside(path)]
     if model and os.path.isfile(Path(model, "config.cfg")):
