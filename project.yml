@@ -17,10 +17,14 @@ vars:
   # The other workflows. A corpus is "upstream", or a folder that holds a copy.
   friends: "upstream"
   gum: "upstream"
-  litbank: "upstream"
+  talk: "upstream"
   seasons: "all"
   friends_steps: 1300
   friends_eval_every: 100
+  # The rebuild workflow: its steps, of about 750 words each.
+  default_steps: 1000
+  medium_steps: 400
+  fast_steps: 900
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
   evaluations: 1
@@ -47,24 +51,24 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
-  rebuild:
-    [friends-convert, rebuild-convert, rebuild-fit, rebuild-fast, rebuild-refine, rebuild-default]
+  rebuild: [friends-convert, rebuild-convert, rebuild-default, rebuild-medium, rebuild-fast]
   c2-experiments: [friends-convert, c2-run]
   spans-experiments: [spans-convert, spans-run]
 
 # No command lists deps or outputs, so none is skipped after an input has changed.
+# On Windows, spaCy passes quotes on to the program, so quoted arguments go through unquoted.py.
 commands:
   - name: convert
     help: "Turn the labelled conversations into DocBins"
     script:
-      - "python -m spacy_c2 convert '${vars.train}' --output corpus/train.spacy"
-      - "python -m spacy_c2 convert '${vars.dev}' --output corpus/dev.spacy"
+      - "python scripts/unquoted.py -m spacy_c2 convert '${vars.train}' --output corpus/train.spacy"
+      - "python scripts/unquoted.py -m spacy_c2 convert '${vars.dev}' --output corpus/dev.spacy"
 
   - name: fit
     help: "Train, and keep the best checkpoint in training/model-best"
     script:
       - >-
-        python -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
+        python scripts/unquoted.py -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
         --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --initialize.components.c2_coref_linker.start_from ${vars.start_from}
         --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_every}
@@ -88,9 +92,9 @@ commands:
   - name: friends-convert
     help: "Fetch and verify the Friends corpus, and convert the chosen training seasons"
     script:
-      - "python scripts/fetch.py friends '${vars.friends}' downloads/friends"
+      - "python scripts/unquoted.py scripts/fetch.py friends '${vars.friends}' downloads/friends"
       - >-
-        python -m spacy_c2 convert downloads/friends/trn.json --cast assets/friends-cast.txt
+        python scripts/unquoted.py -m spacy_c2 convert downloads/friends/trn.json --cast assets/friends-cast.txt
         --seasons '${vars.seasons}' --output corpus/mix/friends.spacy
       - >-
         python -m spacy_c2 convert downloads/friends/dev.json --cast assets/friends-cast.txt
@@ -103,7 +107,7 @@ commands:
     help: "Train on Friends alone, from the bare encoder"
     script:
       - >-
-        python -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
+        python scripts/unquoted.py -m spacy train '${vars.config}' --output training --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix/friends.spacy --paths.dev corpus/friends-dev.spacy
         --training.max_steps ${vars.friends_steps}
         --training.eval_frequency ${vars.friends_eval_every}
@@ -117,115 +121,63 @@ commands:
         --output metrics/friends-test.json --gpu-id ${vars.gpu_id}
 
   - name: rebuild-convert
-    help: "Fetch and convert the rest of the shipped model's training data"
+    help: "Fetch, verify and convert the rest of the shipped models' training data"
     script:
-      - "python scripts/fetch.py gum '${vars.gum}' downloads/gum"
-      - "python scripts/fetch.py litbank '${vars.litbank}' downloads/litbank"
-      - "python scripts/convert_gum.py downloads/gum corpus/mix/gum.spacy corpus"
-      - "python -m spacy_c2 convert downloads/litbank --output corpus/mix/litbank.spacy"
+      - "python scripts/fetch_start.py downloads/start"
+      - "python scripts/unquoted.py scripts/fetch_talk.py '${vars.talk}' downloads/talk"
+      - "python -m spacy_c2 convert downloads/talk/train.jsonl --output corpus/mix/talk.spacy"
       - "python -m spacy_c2 convert assets/conversations --output corpus/mix/written.spacy"
-
-  - name: rebuild-fit
-    help: "Train the medium model from the bare encoder, and replace the shipped one with it"
-    script:
-      - >-
-        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/first
-        --corpora.train.shares '{"friends": 0.48, "written": 0.34, "gum": 0.09, "litbank": 0.09}'
-      - "python scripts/export.py training/first/model-last medium"
-      - >-
-        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/second --system.seed 1
-        --corpora.train.shares '{"friends": 0.42, "written": 0.43, "gum": 0.12, "litbank": 0.03}'
-        --initialize.components.c2_coref_linker.start_from medium
-        --components.c2_coref_linker.head_rate_scale 3.0
-        --training.max_steps 500 --training.eval_frequency 500
-        --training.optimizer.learn_rate.total_steps 500
-        --training.optimizer.learn_rate.initial_rate 0.00004
-      - "python scripts/export.py training/second/model-last medium"
-
-  - name: rebuild-fast
-    help: "Train the fast model from that one's head, in two stages, and ship their mean"
-    script:
-      - >-
-        python -m spacy train configs/fast.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/fast-first
-        --corpora.train.shares '{"friends": 0.5, "written": 0.4, "gum": 0.07, "litbank": 0.03}'
-      - "python scripts/export.py training/fast-first/model-last fast"
-      - >-
-        python -m spacy train configs/fast.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/fast-second --system.seed 3
-        --corpora.train.shares '{"friends": 0.62, "written": 0.26, "gum": 0.1, "litbank": 0.02}'
-        --initialize.components.c2_coref_linker.start_from fast
-        --training.max_steps 550 --training.eval_frequency 550
-        --training.optimizer.learn_rate.total_steps 550
-        --training.optimizer.learn_rate.initial_rate 0.00007
-      - >-
-        python scripts/export.py training/fast-second/model-last fast
-        --average-with training/fast-first/model-last
-        --encoding '{"precision": "int8", "window": 160, "overlap": 12}'
-
-  - name: rebuild-refine
-    help: "Train the medium model on, in two more stages, and ship their mean"
-    script:
-      - >-
-        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/third --system.seed 2
-        --corpora.train.shares '{"friends": 0.33, "written": 0.58, "gum": 0.07, "litbank": 0.02}'
-        --initialize.components.c2_coref_linker.start_from medium
-        --components.c2_coref_linker.head_rate_scale 4.0
-        --training.max_steps 2100 --training.eval_frequency 2100
-        --training.optimizer.learn_rate.total_steps 2100
-        --training.optimizer.learn_rate.initial_rate 0.0001
-      - "python scripts/export.py training/third/model-last medium"
-      - >-
-        python -m spacy train configs/medium.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/fourth --system.seed 3
-        --corpora.train.shares '{"friends": 0.62, "written": 0.26, "gum": 0.1, "litbank": 0.02}'
-        --initialize.components.c2_coref_linker.start_from medium
-        --components.c2_coref_linker.head_rate_scale 3.0
-        --training.max_steps 300 --training.eval_frequency 300
-        --training.optimizer.learn_rate.total_steps 300
-        --training.optimizer.learn_rate.initial_rate 0.00004
-      - >-
-        python scripts/export.py training/fourth/model-last medium
-        --average-with training/third/model-last
+      - "python -m spacy_c2 convert assets/cases --output corpus/mix/cases.spacy"
+      - "python -m spacy_c2 convert assets/held-out/colleagues-12.txt --output corpus/watch.spacy"
 
   - name: rebuild-default
-    help: "Move that model's head to roberta-base, and train the default model in two stages"
+    help: "Train the default model on from release 0.1's, and replace the shipped one with it"
     script:
       - >-
-        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/default-first
-        --corpora.train.shares '{"friends": 0.42, "written": 0.46, "gum": 0.09, "litbank": 0.03}'
-        --initialize.components.c2_coref_linker.start_from medium
-        --components.transformer.model.window 320 --components.transformer.model.overlap 48
-        --corpora.train.upper 0.0 --corpora.train.pronouns 0.0 --corpora.train.join 0.0
-      - "python scripts/export.py training/default-first/model-last default --rank 32"
+        python scripts/unquoted.py -m spacy train configs/default.cfg --output training/default --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/watch.spacy
+        --corpora.train.shares '{"talk": 0.68, "friends": 0.2, "written": 0.06, "cases": 0.06}'
+        --corpora.train.real '["talk"]'
+        --initialize.components.c2_coref_linker.start_from downloads/start/default.safetensors
+        --training.max_steps ${vars.default_steps}
+        --training.optimizer.learn_rate.total_steps ${vars.default_steps}
       - >-
-        python -m spacy train configs/default.cfg --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/friends-dev.spacy
-        --output training/default-second --system.seed 1
-        --corpora.train.shares '{"friends": 0.45, "written": 0.47, "gum": 0.07, "litbank": 0.01}'
-        --initialize.components.c2_coref_linker.start_from default
-        --components.c2_coref_linker.head_rate_scale 3.0
-        --training.max_steps 1350 --training.eval_frequency 1350
-        --training.optimizer.learn_rate.total_steps 1800
-        --training.optimizer.learn_rate.initial_rate 0.0001
-      - "python scripts/export.py training/default-second/model-last default --rank 64"
+        python scripts/export.py training/default/model-last default --rank 80
+
+  - name: rebuild-medium
+    help: "Train the medium model on from release 0.1's, and replace the shipped one with it"
+    script:
+      - >-
+        python scripts/unquoted.py -m spacy train configs/medium.cfg --output training/medium --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/watch.spacy
+        --corpora.train.shares '{"talk": 0.68, "friends": 0.2, "written": 0.06, "cases": 0.06}'
+        --corpora.train.real '["talk"]'
+        --initialize.components.c2_coref_linker.start_from downloads/start/medium.safetensors
+        --training.max_steps ${vars.medium_steps}
+        --training.optimizer.learn_rate.total_steps ${vars.medium_steps}
+      - >-
+        python scripts/export.py training/medium/model-last medium
+
+  - name: rebuild-fast
+    help: "Train the fast model on from release 0.1's, and replace the shipped one with it"
+    script:
+      - >-
+        python scripts/unquoted.py -m spacy train configs/fast.cfg --output training/fast --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/watch.spacy
+        --corpora.train.shares '{"talk": 0.68, "friends": 0.2, "written": 0.06, "cases": 0.06}'
+        --corpora.train.real '["talk"]'
+        --initialize.components.c2_coref_linker.start_from downloads/start/fast.safetensors
+        --training.max_steps ${vars.fast_steps}
+        --training.optimizer.learn_rate.total_steps ${vars.fast_steps}
+      - >-
+        python scripts/unquoted.py scripts/export.py training/fast/model-last fast
+        --encoding '{"precision": "int8"}'
 
   - name: c2-run
     help: "Train the rows of the C2 paper's tables that are not done yet, and write metrics/c2*"
     script:
       - >-
-        python scripts/experiments/c2.py corpus/mix/friends.spacy corpus/friends-dev.spacy
+        python scripts/unquoted.py scripts/experiments/c2.py corpus/mix/friends.spacy corpus/friends-dev.spacy
         corpus/friends-test.spacy --encoder '${vars.c2_encoder}' --steps ${vars.c2_steps}
         --frozen-layers ${vars.c2_frozen_layers} --rate ${vars.c2_rate}
         --head-rate-scale ${vars.c2_head_rate_scale} --seeds '${vars.seeds}'
@@ -235,14 +187,14 @@ commands:
     help: "Fetch OntoGUM, or take OntoNotes in its place, and convert and parse it"
     script:
       - >-
-        python scripts/convert_ontogum.py '${vars.gum}' corpus/spans --parser '${vars.english}'
+        python scripts/unquoted.py scripts/convert_ontogum.py '${vars.gum}' corpus/spans --parser '${vars.english}'
         --ontonotes '${vars.ontonotes}'
 
   - name: spans-run
     help: "Train the eliminated-spans rows that are not done yet, and write metrics/spans*"
     script:
       - >-
-        python scripts/experiments/spans.py corpus/spans --encoder '${vars.spans_encoder}'
+        python scripts/unquoted.py scripts/experiments/spans.py corpus/spans --encoder '${vars.spans_encoder}'
         --upper '${vars.spans_upper}' --lower '${vars.spans_lower}' --vectors '${vars.english}'
         --steps ${vars.spans_steps} --seeds '${vars.seeds}' --evaluations ${vars.evaluations}
         --dev-limit ${vars.dev_limit} --gpu-id ${vars.gpu_id}

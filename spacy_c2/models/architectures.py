@@ -14,6 +14,7 @@ from thinc.types import ArgsKwargs, Floats2d
 
 from ..errors import C2Error
 from .any_cast.head import AnyCastHead
+from .any_cast.talk_head import TalkHead
 from .conversation import Conversation
 from .encoder import frozen  # noqa: F401  (registers the layer)
 from .forks import guard_forks
@@ -42,24 +43,39 @@ def build_any_cast(
     generic_bias: float = 0.0,
     unknown_bias: float = 0.0,
 ) -> C2Model:
-    if width % 8 or passes < 1 or temperature <= 0:
+    return _any_cast(AnyCastHead, **locals())
+
+
+@registry.architectures("spacy_c2.AnyCast.v2")
+def build_any_cast_v2(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    width: int = 192,
+    pair_width: int = 96,
+    mlsa_layers: int = 2,
+    passes: int = 3,
+    dropout: float = 0.2,
+    temperature: float = 1.0,
+    caution: float = 0.0,
+    agree: bool = True,
+    pointer: bool = False,
+    extra_loss: bool = False,
+    generic_bias: float = 0.0,
+    unknown_bias: float = 0.0,
+    least_name: float = 0.4,
+    least_group: float = 0.45,
+) -> C2Model:
+    """C2 for any cast, which also follows the floor, hears names by sound and knows "everybody".
+
+    A pronoun gets no name below the probability `least_name`, and a group no members but its
+    speaker below `least_group`.
+    """
+    return _any_cast(TalkHead, **locals())
+
+
+def _any_cast(head_class: type[Head], tok2vec: Model[Any, Any], **settings: Any) -> C2Model:
+    if settings["width"] % 8 or settings["passes"] < 1 or settings["temperature"] <= 0:
         raise C2Error("Make `width` a multiple of 8, and `passes` and `temperature` positive.")
-    return _wrap(
-        tok2vec,
-        AnyCastHead,
-        width=width,
-        pair_width=pair_width,
-        mlsa_layers=mlsa_layers,
-        passes=passes,
-        dropout=dropout,
-        temperature=temperature,
-        caution=caution,
-        agree=agree,
-        pointer=pointer,
-        extra_loss=extra_loss,
-        generic_bias=generic_bias,
-        unknown_bias=unknown_bias,
-    )
+    return _wrap(tok2vec, head_class, **settings)
 
 
 @registry.architectures("spacy_c2.Paper.v1")

@@ -26,6 +26,12 @@ def bucket_if(exists: Bools, counts: Ints) -> Ints:
     return numpy.where(exists, bucket(counts) + 1, 0)
 
 
+def rank(distance: Ints, counts: Bools) -> Ints:
+    """1 for the nearest candidate that counts, up to 4, and 0 for those that do not."""
+    nearer = (distance[:, None, :] < distance[:, :, None]) & counts[:, None, :]
+    return numpy.where(counts, (nearer.sum(-1) + 1).clip(max=4), 0)
+
+
 def stack(sizes: Mapping[str, int], **columns: NDArray[Any]) -> Ints:
     """Named features, broadcast to one shape, along a last axis in the order of `sizes`."""
     ordered = numpy.broadcast_arrays(*(columns[name] for name in sizes))

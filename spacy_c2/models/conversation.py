@@ -13,6 +13,7 @@ from ..annotations.gold import Gold
 from ..errors import C2Error
 from ..people.cast import Member, parse_cast
 from ..people.roster import Roster
+from ..readers.labels import split_label
 from .turns import get_turns
 
 Ints = NDArray[numpy.int64]
@@ -47,6 +48,7 @@ def read_conversation(
     roster = Roster(
         cast if own_cast is None else parse_cast(own_cast),
         (label for names in labels for label in names),
+        split_label,
     )
     speakers = [
         [index for label in names if (index := roster.speaker(label)) is not None]

@@ -58,11 +58,11 @@ def choose_link(
     """The likeliest answer. `probabilities` covers NAMELESS and then `characters`."""
     best = int(probabilities.argmax())
     if best >= len(NAMELESS):
-        return Link(PERSON, characters[best - len(NAMELESS)], _rounded(probabilities[best]))
+        return Link(PERSON, characters[best - len(NAMELESS)], rounded(probabilities[best]))
     if NAMELESS[best] != GROUP or membership is None:
         return Link(NAMELESS[best])
     members = numpy.flatnonzero(membership > _MEMBER_CUT).tolist()
-    return Link(GROUP, members=tuple((characters[i], _rounded(membership[i])) for i in members))
+    return Link(GROUP, members=tuple((characters[i], rounded(membership[i])) for i in members))
 
 
 def follow_antecedents(antecedents: Floats) -> list[int | None]:
@@ -99,6 +99,6 @@ def _sort_of(link: Link) -> object:
     return link.kind == GENERIC or link.character
 
 
-def _rounded(probability: float) -> float:
+def rounded(probability: float) -> float:
     # Further digits vary with the order of floating-point sums.
     return round(float(probability), 4)

@@ -59,6 +59,13 @@ ROLES = TERMS_OF_ADDRESS | frozenset(
     "agent customer client patient teacher student instructor user assistant operator "
     "receptionist clerk manager director judge officer driver stranger voice speaker me".split()
 )
+# What people call somebody whose label has another word for the office.
+OFFICES = {
+    **dict.fromkeys(("honor", "honour", "judge", "lord", "lady"), ("court", "judge", "justice")),
+    **dict.fromkeys(("chair", "chairman", "chairwoman"), ("chair", "chairman", "chairwoman")),
+    "doctor": ("dr",),
+    "professor": ("prof",),
+}
 NAME_PARTICLES = frozenset("de del della da di du van von der den la le al el bin".split())
 
 _GLUED = re.compile(r"^(?:\w{1,4}[-–—]+)+|['’](?:s|m|d|ll|re|ve)$|^d['’]|\W+$")

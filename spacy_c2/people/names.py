@@ -7,42 +7,8 @@ from enum import IntEnum
 from functools import lru_cache
 
 from .lexicon import TITLES
+from .sounds import full_forms, likeness, sound_of
 
-_NICKNAMES = {
-    nickname: name
-    for name, nicknames in {
-        "alexander": "sasha xander",
-        "andrew": "andy drew",
-        "anthony": "tony",
-        "barbara": "babs",
-        "catherine": "kate katie",
-        "charles": "charlie chuck",
-        "david": "dave",
-        "edward": "ted teddy ned",
-        "elizabeth": "liz lizzy lizzie beth betty",
-        "francis": "frank",
-        "henry": "hank harry",
-        "jacob": "jake",
-        "james": "jim jimmy jamie",
-        "joseph": "joe joey",
-        "katherine": "kate katie",
-        "lawrence": "larry",
-        "margaret": "maggie meg peggy",
-        "michael": "mike mikey mick",
-        "nicholas": "nick",
-        "patricia": "trish",
-        "rebecca": "becky becca",
-        "richard": "rick ricky dick",
-        "robert": "bob bobby",
-        "stephen": "steve",
-        "susan": "sue susie",
-        "theodore": "teddy",
-        "thomas": "tom tommy",
-        "victoria": "vicky tori",
-        "william": "bill billy",
-    }.items()
-    for nickname in nicknames.split()
-}
 _POSSESSIVE = re.compile(r"(?: ?['’](?:s|ll|d|ve)|\W)+$", re.IGNORECASE)
 
 
@@ -70,8 +36,13 @@ class Name:
     @property
     def index_keys(self) -> set[str]:
         """Two names that fit at all share one of these."""
-        words = {*self.words, *(_NICKNAMES.get(word, word) for word in self.words)}
+        words = {*self.words, *(full for word in self.words for full in full_forms(word))}
         return {key for word in words for key in (word[:2], f"={word}")}
+
+    @property
+    def sound_key(self) -> str:
+        """Two names that are heard alike mostly share this."""
+        return f"~{sound_of(self.words[0])[:2]}" if self.words else "~"
 
 
 def tidy_name(text: str) -> str:
@@ -83,7 +54,9 @@ def tidy_name(text: str) -> str:
 
 @lru_cache(maxsize=65536)
 def parse_name(text: str) -> Name:
-    letters = unicodedata.normalize("NFKD", tidy_name(text).casefold())
+    letters = unicodedata.normalize(
+        "NFKD", tidy_name(text).casefold().replace("ł", "l").replace("ø", "o")
+    )
     words = re.findall(r"\w+(?:'\w+)?", "".join(c for c in letters if not unicodedata.combining(c)))
     has_title = len(words) > 1 and words[0] in TITLES
     return Name(tuple(words[has_title:]), words[0] if has_title else "")
@@ -105,11 +78,22 @@ def fit(said: Name, name: Name) -> Fit:
     return _first_name_fit(said.words[0], name.words[0])
 
 
+def heard_as(said: Name, name: Name) -> float:
+    """How like a name, or its first name or the start of that, another sounds, from 0 to 1."""
+    if not said.words or not name.words:
+        return 0.0
+    first, whole = said.words[0], likeness("".join(said.words), "".join(name.words))
+    if len(said.words) > 1 and len(name.words) > 1:
+        return min(whole, likeness(said.words[-1], name.words[-1]) + 0.1)
+    shortened = likeness(first, name.words[0][: len(first) + 1]) - 0.08
+    return max(whole, shortened, likeness(first, name.words[0]))
+
+
 def _first_name_fit(said: str, name: str) -> Fit:
     stem = re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ie|ey|[yse])$", "", said))
-    if _NICKNAMES.get(said) == name or (len(stem) > 2 and name.startswith(stem)):
+    if name in full_forms(said) or (len(stem) > 2 and name.startswith(stem)):
         return Fit.SHORT
-    if _NICKNAMES.get(name) == said or (len(name) > 2 and said.startswith(name)):
+    if said in full_forms(name) or (len(name) > 2 and said.startswith(name)):
         return Fit.LIKE
     if said[:2] == name[:2] and (len(said) == 2 or _skeleton(stem) == _skeleton(name)):
         return Fit.LIKE

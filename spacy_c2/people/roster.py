@@ -1,19 +1,31 @@
 """Everybody whom a conversation can be about: its cast, its speakers, and the names in it."""
 
+import re
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from ..errors import C2Error, C2Warning
 from ..turns import is_anonymous, is_placeholder
 from .cast import Member, name_key
-from .lexicon import FEMALE, MALE, ROLES
-from .names import Fit, Name, fit, parse_name, tidy_name
+from .lexicon import FEMALE, MALE, OFFICES, ROLES, Form, pronoun_form
+from .names import Fit, Name, fit, heard_as, parse_name, tidy_name
 
 MAX_SPEAKERS = 10_000
 _MOST_FITS = 6
 _CROWD = 100
+# How alike two names must sound, for somebody who is known and for somebody only talked about.
+_MISHEARD, _MISHEARD_STRANGER = 0.75, 0.82
+_DESCRIPTION = re.compile(r"(?:the|an?|my|our) (?:\S+ )*([a-z]+)")
+
+
+class Parts(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def pronouns(self) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -37,14 +49,25 @@ class Character:
 class Roster:
     """The characters in order of rank: the cast, other speakers, and names from the text."""
 
-    def __init__(self, cast: Sequence[Member], labels: Iterable[str]) -> None:
+    def __init__(
+        self,
+        cast: Sequence[Member],
+        labels: Iterable[str],
+        split: Callable[[str], Parts] | None = None,
+    ) -> None:
+        """`split` takes the company, role and other trimmings off a label."""
+        self._split = split
+        self._by_label_word: dict[str, list[int]] = defaultdict(list)
         self.characters: list[Character] = []
         self._index: dict[str, set[int]] = defaultdict(set)
         self._by_name: dict[Name, list[int]] = {}
         self._by_label: dict[str, int] = {}
         for member in cast:
-            pronouns = frozenset(member.pronouns.replace("/", " ").replace(",", " ").split())
-            self._add(member.id, member.names, pronouns)
+            self._add(member.id, member.names, _pronoun_sets(member.pronouns))
+        described = (_DESCRIPTION.fullmatch(a[:1].lower() + a[1:]) for m in cast for a in m.aliases)
+        heads = [(match[1], match[0]) for match in described if match]
+        uses = Counter(head for head, _ in set(heads))
+        self._descriptions = {head: alias for head, alias in heads if uses[head] == 1}
         self.cast_size = len(cast)
         self._add_speakers(cast, labels)
         self.known_size = len(self.characters)
@@ -76,6 +99,35 @@ class Roster:
         best = sorted((i for i in found if found[i]), key=lambda i: (-found[i], i))[:_MOST_FITS]
         return {index: found[index] for index in sorted(best)}
 
+    def alias_ending_in(self, noun: str) -> str | None:
+        """The one description in the cast, such as "the landlord", with that last word."""
+        return self._descriptions.get(noun)
+
+    def described_as(self, word: str) -> list[int]:
+        """The speakers with that word in their label, as "Minister", or another for the office."""
+        words = (word.casefold(), *OFFICES.get(word.casefold(), ()))
+        return [who for word in words for who in self._by_label_word.get(word, ())]
+
+    def sound_alikes(self, said: Name) -> dict[int, float]:
+        """How like a name those of the known people sound, and those of others that may."""
+        sharers = self._index.get(said.sound_key, set())
+        known = range(self.known_size if self.known_size <= _CROWD else 0)
+        return {
+            who: max((heard_as(said, name) for name in self.characters[who].names), default=0)
+            for who in {*known, *(sharers if len(sharers) <= _CROWD else ())}
+        }
+
+    def with_misheard(self, fits: dict[int, Fit], likeness: dict[int, float]) -> dict[int, Fit]:
+        """A name's fits, and the two that it is likeliest a mishearing of, unless it is known."""
+        if any(who < self.known_size and fit >= Fit.PART for who, fit in fits.items()):
+            return fits
+        alike = [
+            who
+            for who in sorted(likeness.keys() - fits.keys(), key=lambda who: (-likeness[who], who))
+            if likeness[who] >= (_MISHEARD if who < self.known_size else _MISHEARD_STRANGER)
+        ]
+        return dict(sorted((fits | dict.fromkeys(alike[:2], Fit.LIKE)).items()))
+
     def _near(self, said: Name) -> set[int]:
         """Those worth comparing with a name. A key that a crowd shares tells nothing."""
         sharers = (self._index.get(key, ()) for key in said.index_keys)
@@ -87,7 +139,7 @@ class Roster:
         self.characters.append(Character(id, parsed, pronouns))
         for name in dict.fromkeys(parsed):
             self._by_name.setdefault(name, []).append(len(self.characters) - 1)
-            for key in name.index_keys:
+            for key in (*name.index_keys, name.sound_key):
                 self._index[key].add(len(self.characters) - 1)
         return len(self.characters) - 1
 
@@ -121,13 +173,23 @@ class Roster:
                     f"The speaker {label!r} could be {ids} of the cast, but that is not certain, "
                     "so the label is kept. Make it an alias of the right member."
                 )
-            self._by_label[key] = self._add(label, [label])
+            name, pronouns = self._parts(label)
+            self._by_label[key] = self._add(label, [name], _pronoun_sets(pronouns))
+        for key, who in self._by_label.items():
+            for word in set(re.findall(r"[^\W\d_]{2,}", "" if is_anonymous(key) else key)):
+                self._by_label_word[word].append(who)
+
+    def _parts(self, label: str) -> tuple[str, str]:
+        if self._split is None or is_anonymous(label):
+            return label, ""
+        parts = self._split(label)
+        return parts.name, parts.pronouns or ""
 
     def _members_called(self, label: str, claimed: set[int]) -> list[int]:
         """The members who have no label yet, and whose name a label shortens or spells out."""
         if not self.cast_size or is_anonymous(label):
             return []
-        said = parse_name(label)
+        said = parse_name(self._parts(label)[0])
         first_name = Name(said.words[:1], "")
         return [
             index
@@ -137,6 +199,13 @@ class Roster:
                 fit(said, n) >= Fit.PART or n == first_name for n in self.characters[index].names
             )
         ]
+
+
+def _pronoun_sets(stated: str) -> frozenset[str]:
+    """Any form of a pronoun stands for its set: "her" is "she"."""
+    sets = {Form.HE: "he", Form.SHE: "she"}
+    words = re.findall(r"\w+", stated)
+    return frozenset(sets.get(pronoun_form(word) or Form.NOUN, word) for word in words)
 
 
 def _warn_if_only_an_id(member: Member, label: str) -> None:

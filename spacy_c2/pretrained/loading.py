@@ -4,6 +4,7 @@ import json
 import warnings
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -20,7 +21,7 @@ from ..models.encoder.transformer import transformer_in
 from . import ready_copy
 from .base import load_base
 from .names import SHIPPED, usable
-from .transplant import refit_inputs, with_regulars
+from .transplant import in_version_of, refit_inputs, with_regulars
 from .weights import apply_change, read_head
 
 FOLDER = SHIPPED
@@ -93,7 +94,15 @@ def load_model(name: str, precision: str | None = None) -> tuple[C2Model, dict[s
 def start_from(
     name: str, shim: HeadShim, transformer: Any, head_only: bool, docs: Sequence[Doc]
 ) -> None:
-    """Put a shipped model's weights into a head and an encoder that are about to be trained."""
+    """Put a shipped model's weights into a head and an encoder that are about to be trained.
+
+    `name` may also be the weights file of an earlier release, made for this encoder.
+    """
+    if (file := Path(name)).suffix == ".safetensors":
+        apply_change(transformer.transformer, file)
+        shim.build(json.loads(file.with_suffix(".json").read_text(encoding="utf8"))["sizes"])
+        shim.head.load_state_dict(in_version_of(read_head(file), shim.head.state_dict()))
+        return
     if name == "default" and (shim.sizes or {})["inputs"] == _manifest("medium")["sizes"]["inputs"]:
         name = "medium"  # which configs of this width were written for
     sizes, head = _manifest(name)["sizes"], read_head(FOLDER / f"{name}.safetensors")
@@ -106,9 +115,7 @@ def start_from(
             head = with_regulars(head, sizes["regulars"], shim.sizes["regulars"])
             sizes = shim.sizes
         shim.build(sizes)
-        # A pointer that the shipped model lacks starts afresh.
-        fresh = {k: v for k, v in shim.head.state_dict().items() if ".pointer." in k}
-        shim.head.load_state_dict(fresh | head)
+        shim.head.load_state_dict(in_version_of(head, shim.head.state_dict()))
     except (RuntimeError, AttributeError, TypeError, KeyError):
         raise C2Error(
             f"The shipped model {name!r} has another encoder or other sizes than this config. "

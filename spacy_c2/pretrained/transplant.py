@@ -1,11 +1,13 @@
 """Fits a trained any-cast head to an encoder other than its own."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from spacy.tokens import Doc
 from torch import Tensor
+from torch.nn.functional import pad
 
 from ..models.encoder.bert import is_bert
 from ..models.encoder.pooling import pool_tokens
@@ -14,6 +16,8 @@ from .weights import Tensors
 
 _READERS = [f"network.{name}" for name in ("detector.project.1", "span", "turn.0", "name")]
 _PEOPLE = "network.people.weight"
+_SECOND_VERSION = re.compile(r"\.(scopes|detector\.direct)\.")
+_OPTIONAL = re.compile(rf"\.pointer\.|{_SECOND_VERSION.pattern}")
 _DOCS = 100
 _RIDGE = 0.02
 
@@ -43,6 +47,20 @@ def with_regulars(head: Tensors, old: Sequence[str], new: Sequence[str]) -> Tens
     """Those who were no regulars before start as nobody in particular, which is row 0."""
     rows = [old.index(name) + 1 if name in old else 0 for name in new]
     return head | {_PEOPLE: head[_PEOPLE][[0, *rows]]}
+
+
+def in_version_of(head: Tensors, own: Tensors) -> Tensors:
+    """The head for a network of the other version, or with a pointer that it lacks.
+
+    The second version's features are rows at the end of each table, which start at zero.
+    """
+    fitted = {key: own[key] for key in own if _OPTIONAL.search(key)}
+    for key in head.keys() & own.keys():
+        rows = len(own[key]) - len(head[key]) if key.endswith(".table") else 0
+        fitted[key] = pad(head[key], (0, 0, 0, rows)) if rows else head[key]
+    return fitted | {
+        k: v for k, v in head.items() if k not in own and not _SECOND_VERSION.search(k)
+    }
 
 
 def _vectors(encoder: Any, docs: Sequence[Doc]) -> Tensor:

@@ -19,6 +19,7 @@ from ..models.turns import get_turns
 from ..people.cast import parse_cast
 from ..people.lexicon import PRONOUNS, Form
 from ..people.roster import Roster
+from ..readers.labels import split_label
 from ..turns import is_placeholder
 from .chains import is_general, score_chains
 from .metrics import PRF, CorefCounts, calibration_error, flattened, label_scores, prf
@@ -137,7 +138,7 @@ def read_labels(
     """The marks, the cast and each turn's speakers, with everybody under their ID."""
     cast = parse_cast(annotations.get_cast(reference))
     labels = [annotations.turn_labels(turn) for turn in get_turns(reference)]
-    roster = Roster(cast, (label for names in labels for label in names))
+    roster = Roster(cast, (label for names in labels for label in names), split_label)
     ids = {name: member.id for member in cast for name in member.names}
 
     def id_of(name: str) -> str:

@@ -1,8 +1,11 @@
 """The corpus readers that training configs name."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import lru_cache
+from itertools import count, groupby, pairwise
+from math import ceil
 from pathlib import Path
 from random import Random
 
@@ -13,7 +16,7 @@ from spacy.util import registry
 
 from .. import annotations
 from ..annotations.gold import get_gold
-from ..annotations.keys import GROUP
+from ..annotations.keys import GROUP, PERSON
 from ..errors import C2Error
 from ..models.turns import get_turns
 from . import renaming, variations
@@ -22,6 +25,7 @@ from .free_labels import with_pronouns
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
 Reader = Callable[[Language], Iterable[Example]]
+_COLLECT_EVERY = 100
 
 
 def make_example(reference: Doc, given_mentions: bool = False) -> Example:
@@ -66,6 +70,8 @@ class _Rates:
     hide_cast: float
     upper: float
     pronouns: float
+    made_up_cast: float = 0.3
+    hide_groups: float = 0.3
 
 
 @registry.readers("spacy_c2.VariedCorpus.v1")
@@ -81,16 +87,21 @@ def create_varied_corpus(
     upper: float = 0.0,
     pronouns: float = 0.0,
     join: float = 0.0,
+    real: list[str] | None = None,
+    densest: float = 1.0,
 ) -> Reader:
     """An endless stream that varies a conversation anew each time. Set `max_epochs = -1`.
 
     `shares` weighs the words drawn from each DocBin of a folder, by the file's stem.
+    `real` names those of real talk. Their people keep their names, so that misheard ones still
+    fit, and each pass takes the share `densest` of their pieces that has the most to learn from.
     """
     rates = _Rates(rename, anonymise, lower, hide_cast, upper, pronouns)
+    real_rates = replace(rates, rename=0, lower=lower / 2, made_up_cast=0.1, hide_groups=0)
 
     def read(nlp: Language) -> Iterator[Example]:
         random = Random(seed)
-        sources = {f.stem: [doc_to_scene(d) for d in read_docbin(nlp, f)] for f in _docbins(path)}
+        sources = {f.stem: _scenes(nlp, f, f.stat().st_mtime_ns) for f in _docbins(path)}
         sizes = {name: float(sum(s.word_count for s in found)) for name, found in sources.items()}
         weights = {name: weight for name, weight in (shares or sizes).items() if weight > 0}
         if not weights or not all(sizes.get(name) for name in weights):
@@ -98,13 +109,22 @@ def create_varied_corpus(
                 f"{path} has no text for {', '.join(weights) or 'training'}. "
                 "Convert the corpus first, or correct the reader's `shares`."
             )
-        streams = {name: _shuffled(sources[name], max_words, join, random) for name in weights}
+        streams = {
+            name: _shuffled(sources[name], max_words, 0, densest, random)
+            if name in (real or ())
+            else _shuffled(sources[name], max_words, join, 1, random)
+            for name in weights
+        }
         drawn = dict.fromkeys(weights, 0)
-        while True:
+        for number in count(1):
+            # A used Doc and its vectors refer to each other, and beside a corpus this large
+            # Python would leave them for thousands of steps.
+            if number % _COLLECT_EVERY == 0:
+                gc.collect()
             name = min(drawn, key=lambda name: drawn[name] / weights[name])
             scene = next(streams[name])
             drawn[name] += scene.word_count
-            scene = _varied(scene, rates, random)
+            scene = _varied(scene, real_rates if name in (real or ()) else rates, random)
             yield make_example(scene_to_doc(nlp, scene, labels_in_text=random.random() > 0.04))
 
     return read
@@ -119,7 +139,15 @@ def _docbins(path: Path | None) -> list[Path]:
     return files
 
 
-def _shuffled(scenes: list[Scene], max_words: int, join: float, random: Random) -> Iterator[Scene]:
+@lru_cache(maxsize=8)
+def _scenes(nlp: Language, path: Path, modified: int) -> list[Scene]:
+    """Kept, because `spacy train` reads its corpus twice and a large one takes a minute."""
+    return [doc_to_scene(doc) for doc in read_docbin(nlp, path)]
+
+
+def _shuffled(
+    scenes: list[Scene], max_words: int, join: float, densest: float, random: Random
+) -> Iterator[Scene]:
     while True:
         pieces: list[Scene] = []
         for run in _runs(scenes, 2 * max_words, join, random):
@@ -127,7 +155,21 @@ def _shuffled(scenes: list[Scene], max_words: int, join: float, random: Random) 
             pieces += (
                 variations.split(run[0], max_words, random) if is_one else [variations.joined(run)]
             )
+        if densest < 1:
+            pieces.sort(key=lambda piece: (piece.source, -_density(piece)))
+            kinds = [list(group) for _, group in groupby(pieces, key=lambda piece: piece.source)]
+            pieces = [piece for kind in kinds for piece in kind[: ceil(densest * len(kind))]]
         yield from random.sample(pieces, len(pieces))
+
+
+def _density(scene: Scene) -> float:
+    """Mentions a word. An "I" teaches little, and other people the most."""
+    worth = sum(
+        1 if mark.kind != PERSON else 0 if mark.character in line.speakers else 2.5
+        for line in scene.lines
+        for mark in line.marks
+    )
+    return worth / max(scene.word_count, 1)
 
 
 def _runs(scenes: list[Scene], most_words: int, join: float, random: Random) -> list[list[Scene]]:
@@ -149,12 +191,12 @@ def _varied(scene: Scene, rates: _Rates, random: Random) -> Scene:
     if happens(rates.pronouns):
         scene = with_pronouns(scene)
     if happens(rates.rename):
-        scene = renaming.renamed(scene, random)
+        scene = renaming.renamed(variations.with_generic_filler(scene), random)
         if happens(0.5):
             scene = renaming.with_first_names(scene)
     if happens(rates.hide_cast):
         scene = replace(scene, cast=())
-    elif not scene.cast and happens(0.3):
+    elif not scene.cast and happens(rates.made_up_cast):
         scene = renaming.with_made_up_cast(scene, random)
     if happens(rates.anonymise):
         scene = renaming.anonymised(scene, random)
@@ -164,6 +206,6 @@ def _varied(scene: Scene, rates: _Rates, random: Random) -> Scene:
         scene = renaming.with_capital_labels(scene)
         if happens(0.25):
             scene = variations.in_capitals(scene)
-    if happens(0.3):
+    if happens(rates.hide_groups):
         scene = variations.without_groups(scene)
     return variations.as_recognised(scene) if happens(rates.lower) else scene

@@ -6,10 +6,11 @@ from dataclasses import replace
 from random import Random
 
 from ..annotations.gold import Mark
-from ..annotations.keys import GROUP
+from ..annotations.keys import GENERIC, GROUP
 from .scenes import Line, Scene
 
 _PUNCTUATION = re.compile(r"""(?:[.,;:!?"“”()\[\]…—–]|--+|(?<!\w)['‘’-]|['‘’-](?!\w)|\s)+""")
+_FILLER = re.compile(r"you know(?:[,.?!]| what\?)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.?!]) (?=[A-Z])")
 
 
@@ -45,6 +46,18 @@ def without_groups(scene: Scene) -> Scene:
         )
         for line in scene.lines
     )
+    return replace(scene, lines=tuple(lines))
+
+
+def with_generic_filler(scene: Scene) -> Scene:
+    """A filler "you know" names nobody, where the Friends corpus gives it the listener."""
+
+    def mended(line: Line, mark: Mark) -> Mark:
+        opens_clause = line.text[: mark.start].rstrip()[-1:] in ",.?!-"
+        is_filler = mark.kind and opens_clause and _FILLER.match(line.text, mark.start)
+        return Mark(mark.start, mark.end, GENERIC) if is_filler else mark
+
+    lines = (replace(x, marks=tuple(mended(x, mark) for mark in x.marks)) for x in scene.lines)
     return replace(scene, lines=tuple(lines))
 
 

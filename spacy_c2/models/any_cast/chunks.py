@@ -6,11 +6,13 @@ import numpy
 import torch
 
 from ...people.lexicon import FEMALE, MALE, Form
-from ..arrays import Bools, Ints, bucket, bucket_if, ints, stack
+from ..arrays import Bools, Ints, bucket, bucket_if, ints, rank, stack
 from ..conversation import NOBODY
+from .floor import exchanges
 from .groups import spelt_out
 from .inputs import CANDIDATE_FEATURES, PAIR_FEATURES, REACH, Chunk
 from .mentions import NEAR, MentionTable
+from .talk_features import TalkFeatures
 
 CORE = 128
 _LOOK_AHEAD = 24
@@ -20,7 +22,9 @@ _SILENT_CAST = 32  # members who neither speak nor are named nearby
 _SPEAKER, _UNNAMED_SPEAKER, _CAST, _TEXT, _DOUBTFUL = range(5)
 
 
-def make_chunks(table: MentionTable, device: torch.device) -> Iterator[Chunk]:
+def make_chunks(
+    table: MentionTable, talk: TalkFeatures | None, device: torch.device
+) -> Iterator[Chunk]:
     count = len(table)
     step = count if count <= CORE + REACH else CORE
     for core in range(0, count, step or 1):
@@ -29,12 +33,17 @@ def make_chunks(table: MentionTable, device: torch.device) -> Iterator[Chunk]:
         arrays = {
             "candidates": candidates,
             "forms": table.form[rows],
+            "speaks": numpy.isin(candidates, table.all_speakers),
             "pairs": _pairs(table, rows),
             "may_link": _may_link(table, rows, candidates),
             "may_include": _may_include(table, rows, candidates),
             "may_corefer": _may_corefer(table, rows),
             **_relations(table, rows, candidates),
         }
+        if talk is not None:
+            arrays["relations"] = numpy.dstack(
+                [arrays["relations"], talk.of_pairs(rows, candidates)]
+            )
         yield Chunk(
             mentions=rows,
             core=slice(core - rows.start, min(core + step, count) - rows.start),
@@ -117,12 +126,12 @@ def _relations(table: MentionTable, rows: slice, candidates: Ints) -> dict[str, 
         is_speaker=voices.clip(max=2),
         turns_since_spoke=bucket_if(last_turn >= 0, turn - last_turn),
         turns_until_speaks=bucket_if(next_turn >= 0, next_turn - turn),
-        rank_spoke=_rank(turn - last_turn, (last_turn >= 0) & (voices == 0)),
-        rank_speaks=_rank(next_turn - turn, (next_turn >= 0) & (voices == 0)),
+        rank_spoke=rank(turn - last_turn, (last_turn >= 0) & (voices == 0)),
+        rank_speaks=rank(next_turn - turn, (next_turn >= 0) & (voices == 0)),
         last_turn_length=bucket_if(last_turn >= 0, lengths[last_turn]),
         next_turn_length=bucket_if(next_turn >= 0, lengths[next_turn]),
         turns_near=bucket(table.spoke.count(candidates, turn - NEAR, turn + NEAR + 1)),
-        exchanges_near=_exchanges(table, turn, speaker, candidates).clip(max=5),
+        exchanges_near=exchanges(table.turn_speaker, turn, speaker, candidates, NEAR),
         fit=numpy.select(
             [table.form[index] != Form.NAME, (origin == _UNNAMED_SPEAKER) & (fit == 0)], [7, 8], fit
         ),
@@ -132,7 +141,7 @@ def _relations(table: MentionTable, rows: slice, candidates: Ints) -> dict[str, 
         tokens_since_named=apart(last_named, table.start),
         last_named_by=named_by(last_named),
         last_fit=last_fit,
-        rank_named=_rank(index - last_named, last_named >= 0),
+        rank_named=rank(index - last_named, last_named >= 0),
         mentions_until_named=bucket_if(next_named >= 0, next_named - index),
         turns_until_named=apart(next_named, table.turn),
         tokens_until_named=apart(next_named, table.start),
@@ -157,21 +166,6 @@ def _origin(table: MentionTable, who: int) -> int:
     if who < roster.cast_size:
         return _CAST
     return _DOUBTFUL if who in table.doubtful else _TEXT
-
-
-def _rank(distance: Ints, counts: Bools) -> Ints:
-    """1 for the nearest candidate that counts, up to 4, and 0 for those that do not."""
-    nearer = (distance[:, None, :] < distance[:, :, None]) & counts[:, None, :]
-    return numpy.where(counts, (nearer.sum(-1) + 1).clip(max=4), 0)
-
-
-def _exchanges(table: MentionTable, turn: Ints, speaker: Ints, candidates: Ints) -> Ints:
-    """How often, nearby, the candidate speaks right before or after the speaker."""
-    padded = numpy.pad(table.turn_speaker, NEAR, constant_values=NOBODY)
-    near = padded[turn + numpy.arange(2 * NEAR + 1)]  # [mentions, turns]
-    first, second = near[:, :-1], near[:, 1:]
-    partner = numpy.select([first == speaker, second == speaker], [second, first], NOBODY)
-    return (partner[:, :, None] == candidates).sum(1)
 
 
 def _is_unnamed_self(table: MentionTable, rows: slice) -> Bools:

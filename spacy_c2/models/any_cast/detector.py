@@ -5,7 +5,9 @@ from enum import IntEnum
 from torch import Tensor, nn
 
 from ..layers.basic import Features, pair_scorer
-from .inputs import TOKEN_FEATURES
+from .inputs import TALK_TOKEN_FEATURES, TOKEN_FEATURES
+
+_DIRECT_SCALE = 12
 
 
 class Tag(IntEnum):
@@ -16,12 +18,18 @@ class Tag(IntEnum):
 
 
 class Detector(nn.Module):
-    def __init__(self, inputs: int, width: int, dropout: float) -> None:
+    def __init__(self, inputs: int, width: int, dropout: float, hears_talk: bool) -> None:
         super().__init__()
+        features = TOKEN_FEATURES | (TALK_TOKEN_FEATURES if hears_talk else {})
         self.project = nn.Sequential(nn.Dropout(dropout / 2), nn.Linear(inputs, width))
-        self.features = Features(list(TOKEN_FEATURES.values()), width)
+        self.features = Features(list(features.values()), width)
         self.scorer = pair_scorer(width, len(Tag) + 1)
+        # Sounding like somebody who is known adds straight to the tags' scores.
+        self.direct = Features(list(features.values()), len(Tag), 0.0) if hears_talk else None
 
     def forward(self, tokens: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         scores = self.scorer(self.project(tokens.float()) + self.features(features))
-        return scores[:, :-1], scores[:, -1]  # tags [tokens, Tag], and gender [tokens]
+        tags = scores[:, :-1] + (
+            0 if self.direct is None else _DIRECT_SCALE * self.direct(features)
+        )
+        return tags, scores[:, -1]  # tags [tokens, Tag], and gender [tokens]

@@ -1,12 +1,42 @@
-"""Whom a "we" can include, once its speaker has spelt the group out."""
+"""Groups that are spelt out, as "Raj and I" and "Omar and Bea" are."""
+
+import numpy
 
 from ...people.lexicon import Form
+from ..arrays import Events, Ints
 from ..conversation import NOBODY
 from .mentions import MentionTable
 
 # After any other word, a name may end one clause and "and I" begin the next.
 _OPENS_SUBJECT = frozenset("so but well yeah oh then when while because since that if".split())
 _LOOK_BACK = 8  # mentions
+
+
+class Pairs:
+    """Names that "and" joins to another person."""
+
+    def __init__(self, table: MentionTable) -> None:
+        self.table, words = table, table.conversation.words
+        is_paired = numpy.zeros(len(table), dtype=bool)
+        for at in range(len(table) - 1):
+            between = words[table.spans[at, 1] : table.start[at + 1]]
+            if between in (["and"], [",", "and"], ["&"]) and Form.NAME in table.form[at : at + 2]:
+                is_paired[at : at + 2] = True
+        places = numpy.flatnonzero(is_paired).tolist()
+        self.named = Events(
+            ((w, at, 1) for at in places for w in table.fits.get(at, ())), len(table)
+        )
+        self.latest = numpy.maximum.accumulate(numpy.where(is_paired, numpy.arange(len(table)), -1))
+
+    def own_features(self) -> dict[str, Ints]:
+        return {"after_a_pair": self._ago(self.latest, numpy.arange(len(self.table)))}
+
+    def relations(self, index: Ints, candidates: Ints) -> dict[str, Ints]:
+        return {"in_a_pair": self._ago(self.named.before(candidates, index)[0], index)}
+
+    def _ago(self, pair: Ints, index: Ints) -> Ints:
+        sentences = self.table.sentence[index] - self.table.sentence[pair]
+        return numpy.select([pair < 0, sentences == 0, sentences == 1, sentences <= 5], range(4), 0)
 
 
 def spelt_out(table: MentionTable, index: int) -> set[int] | None:

@@ -1,7 +1,7 @@
 """C2 for any cast: finds mentions, then links them a chunk at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy
@@ -9,19 +9,20 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from ...annotations.gold import Gold
+from ...annotations.gold import Gold, Mark
 from ..conversation import Conversation
 from ..decode import Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
 from ..head import Head, attended_spans
 from ..layers.losses import coreference_loss, diversity_loss, joint_loss, marginal_loss
 from ..progress import report_linked
 from .chunks import make_chunks
-from .inputs import REACH
+from .inputs import REACH, Chunk
 from .linker import GENERIC, GROUP, SOMEBODY_ELSE, UNKNOWN
 from .mentions import MentionTable
-from .network import AnyCastNetwork, Scores
+from .network import AnyCastNetwork, DocState, Scores
+from .talk_features import TalkFeatures
 from .targets import IGNORE, ChunkTargets, Targets, align_marks, tag_targets
-from .tokens import find_mentions, given_with_names, token_features
+from .tokens import Span, find_mentions, given_with_names, sounds_known, token_features
 
 # Those who give the mentions mostly give singular ones, as the paper does.
 _GIVEN_GROUP_PENALTY = 3.0
@@ -31,6 +32,7 @@ _REGULAR_APPEARANCES = 15
 
 class AnyCastHead(Head):
     examples_to_survey = 400
+    hears_talk = False
 
     def __init__(
         self,
@@ -52,7 +54,15 @@ class AnyCastHead(Head):
         super().__init__()
         self.regulars = {name: row for row, name in enumerate(regulars, start=1)}
         self.network = AnyCastNetwork(
-            inputs, len(regulars), width, pair_width, mlsa_layers, passes, dropout, pointer
+            inputs,
+            len(regulars),
+            width,
+            pair_width,
+            mlsa_layers,
+            passes,
+            dropout,
+            pointer,
+            self.hears_talk,
         )
         self.temperature = temperature
         self.biases = {SOMEBODY_ELSE: caution, GENERIC: generic_bias, UNKNOWN: unknown_bias}
@@ -71,19 +81,21 @@ class AnyCastHead(Head):
         tags, genders = self._tag(conversation, tokens)
         wanted_tags = torch.as_tensor(tag_targets(conversation, marks), device=device)
         loss = cross_entropy(tags, wanted_tags, ignore_index=IGNORE, reduction="sum") / 2
-        marks = {span: mark for span, mark in marks.items() if mark.kind}
-        if not marks:
+        labelled = {span: mark for span, mark in marks.items() if mark.kind}
+        if not labelled:
             return loss
-        table = MentionTable(conversation, list(marks), [m.is_name for m in marks.values()])
+        marks = dict(sorted((labelled | self._false_mentions(conversation, marks, tags)).items()))
+        is_name = [mark.is_name for mark in marks.values()]
+        table = MentionTable(conversation, list(marks), is_name, self.hears_talk)
         targets = Targets(table, list(marks.values()), gold.genders)
         if known := targets.token_genders():
             is_female = (torch.tensor(list(known.values()), device=device) > 0).float()
             loss = loss + _SIDE_LOSS_WEIGHT * _binary_loss(genders[list(known)], is_female)
-        state = self.network.read(tokens, genders, table.inputs(self.regulars, device))
-        for chunk in make_chunks(table, device):
+        state, chunks = self._read(table, tokens, genders)
+        for chunk in chunks:
             wanted = targets.for_chunk(chunk)
             passes = self.network(state, chunk)
-            *early, last = (_pass_loss(s, wanted, chunk.core, self.extra_loss) for s in passes)
+            *early, last = (self._pass_loss(scores, wanted, chunk) for scores in passes)
             loss = loss + last + sum(early) / 2
         return loss
 
@@ -96,13 +108,12 @@ class AnyCastHead(Head):
             spans, is_name = given_with_names(conversation, conversation.given, tags)
         if not spans or conversation.given == []:
             return Resolution([], [], [])
-        table = MentionTable(conversation, spans, is_name)
-        state = self.network.read(tokens, genders, table.inputs(self.regulars, tokens.device))
+        table = MentionTable(conversation, spans, is_name, self.hears_talk)
+        state, chunks = self._read(table, tokens, genders)
         links: list[Link] = []
         antecedents = numpy.zeros((len(spans), REACH + 1), dtype=numpy.float32)
-        for chunk in make_chunks(table, tokens.device):
+        for chunk in chunks:
             scores = self.network(state, chunk)[-1]
-            names = [conversation.roster.characters[who].id for who in chunk.candidates.tolist()]
             logits = scores.links[chunk.core] / self.temperature
             for answer, bias in self.biases.items():
                 logits[:, answer] += bias
@@ -110,10 +121,7 @@ class AnyCastHead(Head):
                 logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
             rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
             antecedents[len(links) : len(links) + len(rows), : rows.shape[1]] = rows
-            included = (scores.members / self.temperature).sigmoid() * chunk.may_include
-            members = included[chunk.core].cpu().numpy()
-            for row, membership in zip(logits.softmax(-1).cpu().numpy(), members, strict=True):
-                links.append(choose_link(row, names, membership))
+            links += self._links(table, chunk, scores, logits.softmax(-1))
             report_linked(len(links) / len(spans))
         clusters = (
             agreeing_clusters(links, antecedents) if self.agree else follow_antecedents(antecedents)
@@ -122,24 +130,52 @@ class AnyCastHead(Head):
         found = Resolution(spans, links, clusters, attended_spans(state.attention, each_token))
         return found if conversation.given is None else found.only(set(conversation.given))
 
+    def _read(
+        self, table: MentionTable, tokens: Tensor, genders: Tensor
+    ) -> tuple[DocState, Iterator[Chunk]]:
+        talk = TalkFeatures(table) if self.hears_talk else None
+        inputs = table.inputs(self.regulars, talk.of_mentions() if talk else None, tokens.device)
+        return self.network.read(tokens, genders, inputs), make_chunks(table, talk, tokens.device)
+
+    def _links(
+        self, table: MentionTable, chunk: Chunk, scores: Scores, answers: Tensor
+    ) -> Iterator[Link]:
+        """The core's links, from the probabilities of its answers."""
+        characters = table.conversation.roster.characters
+        names = [characters[who].id for who in chunk.candidates.tolist()]
+        included = (scores.members / self.temperature).sigmoid() * chunk.may_include
+        members = included[chunk.core].cpu().numpy()
+        for row, membership in zip(answers.cpu().numpy(), members, strict=True):
+            yield choose_link(row, names, membership)
+
+    def _false_mentions(
+        self, conversation: Conversation, marks: dict[Span, Mark], tags: Tensor
+    ) -> dict[Span, Mark]:
+        """The detector's mistakes to train among, as the linker will meet them in use."""
+        return {}
+
+    def _pass_loss(self, scores: Scores, wanted: ChunkTargets, chunk: Chunk) -> Tensor:
+        core, known = chunk.core, wanted.entity_known[chunk.core]
+        antecedents, same_entity = scores.antecedents[core][known], wanted.same_entity[core][known]
+        coreference = coreference_loss(antecedents, same_entity)
+        if self.extra_loss:
+            coreference = coreference + diversity_loss(antecedents, same_entity)
+        linking = marginal_loss(scores.links[core], wanted.links[core])
+        return self._group_loss(scores, wanted, chunk) + joint_loss(linking, coreference)
+
+    def _group_loss(self, scores: Scores, wanted: ChunkTargets, chunk: Chunk) -> Tensor:
+        core, known = chunk.core, wanted.members_known[chunk.core]
+        truths = wanted.members[core][known].float()
+        return _SIDE_LOSS_WEIGHT * _binary_loss(scores.members[core][known], truths)
+
     def _tag(self, conversation: Conversation, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        features = torch.as_tensor(token_features(conversation.words), device=tokens.device)
+        columns = token_features(conversation.words)
+        if self.hears_talk:
+            columns = numpy.column_stack([columns, sounds_known(conversation)])
+        features = torch.as_tensor(columns, device=tokens.device)
         pieces = zip(tokens.split(8192), features.split(8192), strict=True)
         tags, genders = zip(*(self.network.detector(*piece) for piece in pieces), strict=True)
         return torch.cat(tags), torch.cat(genders)
-
-
-def _pass_loss(scores: Scores, wanted: ChunkTargets, core: slice, extra_loss: bool) -> Tensor:
-    known, members_known = wanted.entity_known[core], wanted.members_known[core]
-    membership = _binary_loss(
-        scores.members[core][members_known], wanted.members[core][members_known].float()
-    )
-    antecedents, same_entity = scores.antecedents[core][known], wanted.same_entity[core][known]
-    coreference = coreference_loss(antecedents, same_entity)
-    if extra_loss:
-        coreference = coreference + diversity_loss(antecedents, same_entity)
-    linking = marginal_loss(scores.links[core], wanted.links[core])
-    return _SIDE_LOSS_WEIGHT * membership + joint_loss(linking, coreference)
 
 
 def _binary_loss(scores: Tensor, truths: Tensor) -> Tensor:

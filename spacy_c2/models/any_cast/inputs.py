@@ -52,6 +52,51 @@ CANDIDATE_FEATURES = {
     "next_fit": 7,
     "named_in_sentence": 4,
 }
+# The second version reads these too, in columns after those above.
+TALK_TOKEN_FEATURES = {"sounds_known": 8}
+TALK_MENTION_FEATURES = {
+    "holders_near": 8,
+    "own_share": 8,
+    "from_hold_start": 12,
+    "to_hold_end": 12,
+    "hold_asks": 4,
+    "is_call": 2,
+    "any_call": 9,
+    "spelt_out": 2,
+    "after_a_pair": 4,
+    "own_says_we": 12,
+    "own_says_you": 12,
+    "own_calls": 5,
+    "own_questions": 5,
+}
+TALK_CANDIDATE_FEATURES = {
+    "holds_since": 13,
+    "holds_until": 13,
+    "rank_held": 5,
+    "rank_holds": 5,
+    "tokens_since_held": 13,
+    "tokens_until_holds": 13,
+    "last_hold": 11,
+    "next_hold": 11,
+    "around": 4,
+    "share_before": 8,
+    "share_after": 8,
+    "share_wide": 8,
+    "murmurs": 4,
+    "hold_exchanges": 6,
+    "called_before": 9,
+    "is_last_called": 2,
+    "called_after": 4,
+    "sounds_like": 10,
+    "sounds_best": 2,
+    "says_quotation": 5,
+    "in_a_pair": 4,
+    "says_we": 12,
+    "says_you": 12,
+    "calls": 5,
+    "questions": 5,
+    "rank_by_holds": 5,
+}
 
 
 @dataclass
@@ -88,6 +133,7 @@ class Chunk:
     last_turn: Tensor  # [mentions, candidates], a turn of the Doc, or -1
     next_turn: Tensor
     is_speaker: Tensor  # [mentions, candidates]
+    speaks: Tensor  # [candidates], at any time
     may_link: Tensor  # [mentions, candidates]
     may_include: Tensor  # [mentions, candidates], as a member of a group
     may_corefer: Tensor  # [mentions, mentions]

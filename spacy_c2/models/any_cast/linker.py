@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ..layers.basic import IMPOSSIBLE, Features, pair_scorer
-from .inputs import CANDIDATE_FEATURES, MENTION_FEATURES, Chunk
+from .inputs import MENTION_FEATURES, Chunk
 
 NAMELESS = 4  # somebody else, generic, unknown and group come before the candidates
 SOMEBODY_ELSE, GENERIC, UNKNOWN, GROUP = range(NAMELESS)
@@ -26,17 +26,17 @@ class Memory:
 
 
 class Linker(nn.Module):
-    def __init__(self, inputs: int, width: int, dropout: float) -> None:
+    def __init__(self, inputs: int, width: int, relations: list[int], dropout: float) -> None:
         super().__init__()
         self.dropout = nn.Dropout(dropout)
         self.own = nn.Linear(inputs, 6 * width)
         self.naming = nn.Linear(inputs, 4 * width)
         self.turn = nn.Linear(inputs, 4 * width)
         self.character = nn.Linear(inputs, 2 * width)
-        self.features = Features(list(CANDIDATE_FEATURES.values()), width)
+        self.features = Features(relations, width)
         self.gender = nn.Parameter(torch.randn(width) * 0.5)
         self.norm = nn.LayerNorm(width)
-        self.direct = Features(list(CANDIDATE_FEATURES.values()), _FORMS, scale=0.0)
+        self.direct = Features(relations, _FORMS, scale=0.0)
         self.direct_gender = nn.Parameter(torch.full((_FORMS,), 1 / _DIRECT_SCALE))
 
     def priors(self, genders: Tensor, memory: Memory, chunk: Chunk) -> Tensor:

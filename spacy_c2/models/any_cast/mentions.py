@@ -22,8 +22,13 @@ class MentionTable:
     """Adds the names among the mentions to the conversation's roster."""
 
     def __init__(
-        self, conversation: Conversation, spans: Sequence[Span], is_name: Sequence[bool]
+        self,
+        conversation: Conversation,
+        spans: Sequence[Span],
+        is_name: Sequence[bool],
+        by_sound: bool = False,
     ) -> None:
+        """With `by_sound`, a name may also be that of somebody whose name sounds like it."""
         self.conversation = conversation
         doc, roster = conversation.doc, conversation.roster
         self.spans = numpy.array(spans, dtype=numpy.int64).reshape(-1, 2)
@@ -40,6 +45,11 @@ class MentionTable:
         )
         words = conversation.words
         texts = [words[start] if end == start + 1 else doc[start:end].text for start, end in spans]
+        # A description that the cast gives as an alias is as good as a name.
+        is_name = [
+            n or bool(roster.alias_ending_in(words[e - 1]))
+            for n, (_, e) in zip(is_name, spans, strict=True)
+        ]
         self.word = ints(crc32(bare_word(text).encode()) for text in texts)
         self.form = ints(
             Form.NAME if name else pronoun_form(text) or Form.NOUN
@@ -48,15 +58,22 @@ class MentionTable:
         self.gender = ints(GENDER_OF_FORM.get(form, 0) for form in self.form)
         sentences, questions = _sentences(conversation)
         self.sentence, self.question = sentences[self.start], questions[self.start]
-        self.quoted = _quoted(conversation)[self.start]
+        self.quotations = _quotations(conversation)
+        edges = numpy.array(self.quotations).ravel()
+        self.quoted = numpy.searchsorted(edges, self.start, side="right") % 2 == 1
 
         names = {
-            index: doc[with_title(conversation, start) : end].text
+            index: roster.alias_ending_in(words[end - 1])
+            or doc[with_title(conversation, start) : end].text
             for index, (start, end) in enumerate(spans)
             if is_name[index]
         }
         roster.add_names(list(names.values()))
         fits = {text: roster.fits(parse_name(text)) for text in set(names.values())}
+        alike = {text: roster.sound_alikes(parse_name(text)) for text in fits if by_sound}
+        for text, likeness in alike.items():
+            fits[text] = roster.with_misheard(fits[text], likeness)
+        self.likeness = {index: alike[text] for index, text in names.items() if by_sound}
         self.fits = {index: fits[text] for index, text in names.items()}
         self.named = Events(
             ((who, index, fit) for index, found in self.fits.items() for who, fit in found.items()),
@@ -71,6 +88,7 @@ class MentionTable:
             len(self.speakers),
         )
         self.speaking = {who for speakers in self.speakers for who in speakers}
+        self.all_speakers = sorted(self.speaking)
         # A name from the text that may be short for a character of higher rank.
         self.doubtful = {
             who
@@ -94,7 +112,10 @@ class MentionTable:
             previous_end = end
         return found
 
-    def inputs(self, regulars: Mapping[str, int], device: torch.device) -> DocInputs:
+    def inputs(
+        self, regulars: Mapping[str, int], more: Ints | None, device: torch.device
+    ) -> DocInputs:
+        """`more` has further columns of features for each mention."""
         conversation = self.conversation
         characters = conversation.roster.characters
         identities = ints([*(regulars.get(c.id, 0) for c in characters), 0])
@@ -107,7 +128,9 @@ class MentionTable:
         ]
         arrays = {
             "spans": self.spans,
-            "features": self._features(),
+            "features": self._features()
+            if more is None
+            else numpy.hstack([self._features(), more]),
             "words": numpy.where(self.form == Form.NAME, 0, self.word % WORD_ROWS),
             "speakers": identities[self.speaker],
             "turns": self.turn,
@@ -151,9 +174,9 @@ def _sentences(conversation: Conversation) -> tuple[Ints, Bools]:
     return sentence, asks[sentence]
 
 
-def _quoted(conversation: Conversation) -> Bools:
-    """Which tokens lie between quotation marks that pair up within one turn."""
-    quoted = numpy.zeros(len(conversation.words), dtype=bool)
+def _quotations(conversation: Conversation) -> list[Span]:
+    """The stretches, marks included, between quotation marks that pair up within one turn."""
+    quotations = []
     opened = None
     for index, word in enumerate(conversation.words):
         if not any(mark in word for mark in '"“”'):
@@ -164,7 +187,7 @@ def _quoted(conversation: Conversation) -> Bools:
             and index - opened <= _LONGEST_QUOTE
             and conversation.turn_of[opened] == conversation.turn_of[index]
         )
-        if pairs:
-            quoted[opened : index + 1] = True
+        if pairs and opened is not None:
+            quotations.append((opened, index + 1))
         opened = None if pairs or "”" in word else index
-    return quoted
+    return quotations

@@ -5,14 +5,24 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..layers.basic import Features, mean_by
+from ..layers.basic import Features, feed_forward, mean_by
 from ..layers.mlsa import MLSA
 from ..layers.pointer import Attention, Pointer
 from .antecedents import AntecedentScorer
 from .clues import CLUES, HEADS, Clues
 from .detector import Detector
-from .inputs import MENTION_FEATURES, PAIR_FEATURES, WORD_ROWS, Chunk, DocInputs
+from .inputs import (
+    CANDIDATE_FEATURES,
+    MENTION_FEATURES,
+    PAIR_FEATURES,
+    TALK_CANDIDATE_FEATURES,
+    TALK_MENTION_FEATURES,
+    WORD_ROWS,
+    Chunk,
+    DocInputs,
+)
 from .linker import GROUP, NAMELESS, Linker, LinkScorer, Memory
+from .scopes import SCOPES, inclusion
 
 _MLSA_HEADS = 8
 _EMBEDDING_WIDTH = 32
@@ -33,6 +43,7 @@ class Scores:
     links: Tensor  # [mentions, NAMELESS + candidates]
     members: Tensor  # [mentions, candidates]
     antecedents: Tensor  # [mentions, 1 + antecedents]
+    scopes: Tensor | None  # [mentions, SCOPES], in the second version
 
 
 class AnyCastNetwork(nn.Module):
@@ -46,10 +57,13 @@ class AnyCastNetwork(nn.Module):
         passes: int,
         dropout: float,
         pointer: bool,
+        hears_talk: bool,
     ) -> None:
         super().__init__()
+        own = MENTION_FEATURES | (TALK_MENTION_FEATURES if hears_talk else {})
+        relations = CANDIDATE_FEATURES | (TALK_CANDIDATE_FEATURES if hears_talk else {})
         self.dropout = nn.Dropout(dropout)
-        self.detector = Detector(inputs, pair_width, dropout)
+        self.detector = Detector(inputs, pair_width, dropout, hears_talk)
         self.span = nn.Linear(2 * inputs, width)
         self.turn = nn.Sequential(nn.Linear(inputs, width), nn.LayerNorm(width))
         self.name = nn.Linear(inputs, width)
@@ -60,17 +74,18 @@ class AnyCastNetwork(nn.Module):
         )
         self.context = nn.Linear(width + 2 * _EMBEDDING_WIDTH, width)
         self.identity = nn.Linear(_EMBEDDING_WIDTH, width)
-        self.features = Features(list(MENTION_FEATURES.values()), width)
+        self.features = Features(list(own.values()), width)
         self.norm = nn.LayerNorm(width)
         self.biases = Features(list(PAIR_FEATURES.values()), _MLSA_HEADS + HEADS, scale=0.05)
         self.mlsa = MLSA(mlsa_layers, width, _MLSA_HEADS, 2 * width, dropout)
         self.antecedents = AntecedentScorer(width, pair_width, passes, dropout)
-        self.linker = Linker(width, pair_width, dropout)
+        self.linker = Linker(width, pair_width, list(relations.values()), dropout)
         self.clues = Clues(width)
         self.link_scorers = nn.ModuleList(
             LinkScorer(width, pair_width, CLUES if step else 0, dropout) for step in range(passes)
         )
         self.pointer = Pointer(width, _POINTER_WINDOW) if pointer else None
+        self.scopes = feed_forward(width, pair_width, SCOPES, dropout) if hears_talk else None
 
     def read(self, tokens: Tensor, token_genders: Tensor, doc: DocInputs) -> DocState:
         """Describe a Doc's mentions, turns and characters, once for all its chunks."""
@@ -122,6 +137,7 @@ class AnyCastNetwork(nn.Module):
         link_pairs = self.linker(mentions, genders, state.memory, chunk)
         priors = self.linker.priors(genders, state.memory, chunk)
         attention = self.clues.attend(mentions, biases[_MLSA_HEADS:])
+        scopes = None if self.scopes is None else self.scopes(mentions)
         passes: list[Scores] = []
         beliefs = clues = None
         antecedents = mentions.new_empty(0)
@@ -133,13 +149,18 @@ class AnyCastNetwork(nn.Module):
             if beliefs is not None:
                 clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
             links, members = link_scorer(mentions, link_pairs, priors, chunk, clues)
-            passes.append(Scores(links, members, antecedents))
-            beliefs = _beliefs(links.detach(), members.detach())
+            passes.append(Scores(links, members, antecedents, scopes))
+            beliefs = _beliefs(passes[-1], chunk)
         return passes
 
 
-def _beliefs(links: Tensor, members: Tensor) -> Tensor:
+@torch.no_grad()
+def _beliefs(scores: Scores, chunk: Chunk) -> Tensor:
     """How likely each mention is each answer, or has that candidate among its members."""
-    probabilities = links.softmax(-1)
-    included = probabilities[:, GROUP, None] * members.sigmoid()
+    probabilities = scores.links.softmax(-1)
+    if scores.scopes is None:
+        members = scores.members.sigmoid()
+    else:
+        members = inclusion(scores.scopes, scores.members, chunk)
+    included = probabilities[:, GROUP, None] * members
     return probabilities + nn.functional.pad(included, (NAMELESS, 0))

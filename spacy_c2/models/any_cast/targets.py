@@ -28,6 +28,8 @@ class ChunkTargets:
     links: Tensor  # [mentions, NAMELESS + candidates], each right answer
     members: Tensor  # [mentions, candidates]
     members_known: Tensor  # [mentions, candidates]
+    is_everybody: Tensor  # [mentions]
+    may_be_everybody: Tensor  # [mentions], also a list of all the speakers
     same_entity: Tensor  # [mentions, antecedents]
     entity_known: Tensor  # [mentions]
 
@@ -88,7 +90,13 @@ class Targets:
             elif mark.kind == PERSON:
                 right = [column[w] for w in self.characters_of.get(mark.entity, ()) if w in column]
                 links[row, [len(NAMELESS) + at for at in right if may_link[row, at]]] = True
-            links[row, NAMELESS.index(mark.kind or PERSON)] = not links[row].any()
+            if mark.kind:
+                links[row, NAMELESS.index(mark.kind)] = not links[row].any()
+        is_everybody = numpy.array([mark.is_everybody for mark in marks])
+        speaks, is_speaker = chunk.speaks.cpu().numpy(), chunk.is_speaker.cpu().numpy()
+        members[is_everybody] = speaks
+        differs = ((members != speaks) & members_known & ~is_speaker).any(1)
+        may_be_everybody = is_everybody | (~differs & (speaks & ~is_speaker).any(1))
         numbers: dict[object, int] = {}
         entities = torch.tensor(
             [numbers.setdefault(mark.entity or row, row) for row, mark in enumerate(marks)],
@@ -99,6 +107,8 @@ class Targets:
             torch.as_tensor(links, device=device),
             torch.as_tensor(members, device=device),
             torch.as_tensor(members_known, device=device),
+            torch.as_tensor(is_everybody, device=device),
+            torch.as_tensor(may_be_everybody, device=device),
             exists & (entities[index] == entities[:, None]) & chunk.may_corefer.gather(1, index),
             torch.tensor([bool(m.entity) or m.kind == GENERIC for m in marks], device=device),
         )

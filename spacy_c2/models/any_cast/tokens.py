@@ -1,5 +1,6 @@
 """What the detector knows of a token besides its vector, and the mentions its tags make."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
@@ -16,21 +17,45 @@ from ...people.lexicon import (
     is_title,
     pronoun_form,
 )
-from ..arrays import Ints
+from ...people.names import parse_name
+from ..arrays import Ints, ints
 from ..conversation import Conversation
 from .detector import Tag
 
 Span = tuple[int, int]
 _ALWAYS_PEOPLE = frozenset("i me my myself you your yours yourself he him his she her".split())
-_NUMBERED = frozenset("War Part Act Chapter Phase Type Title Volume Stage".split())
 _SHORT_TITLES = frozenset("mr mrs ms mx dr prof".split())
 _JOINS_PEOPLE = frozenset(["and", "or", "&", "'s", "’s"])
 _NO_NAMES = frozenset([*PRONOUNS, "the"])
 _LONGEST_NAME = 8
+_LIKENESSES = (0.6, 0.68, 0.75, 0.82, 0.9)
+_LOWER_CASE_NAME = len(_LIKENESSES) + 1
+_SURELY_NOBODY = 0.8
 
 
 def token_features(words: Sequence[str]) -> Ints:
     return numpy.array([_describe(word) for word in words], dtype=numpy.int64).reshape(-1, 2)
+
+
+def sounds_known(conversation: Conversation) -> Ints:
+    """How like the name of a speaker or of somebody in the cast each token is."""
+    roster = conversation.roster
+    known = (c for c in roster.characters[: roster.known_size] if c.has_proper_name)
+    names = {word for character in known for name in character.names for word in name.words}
+    names -= _NO_NAMES
+
+    def grade(word: str) -> int:
+        if len(word) < 3 or not word.isalpha() or word.lower() in _NO_NAMES:
+            return 0
+        if word.islower():
+            return _LOWER_CASE_NAME * (word in names)
+        said = parse_name(word)
+        if names.intersection(said.words):
+            return _LOWER_CASE_NAME + 1
+        return bisect_right(_LIKENESSES, max(roster.sound_alikes(said).values(), default=0))
+
+    grades = {word: grade(word) for word in set(conversation.words)}
+    return ints(grades[word] for word in conversation.words)
 
 
 def find_mentions(
@@ -39,9 +64,9 @@ def find_mentions(
     """The mentions that tag probabilities mark, and which of them are names."""
     words, turn_of = conversation.words, conversation.turn_of
     is_certain = numpy.array([word.lower() in _ALWAYS_PEOPLE for word in words])
-    for index in numpy.flatnonzero(is_certain).tolist():
-        if _is_letter_or_numeral(words, index):
-            is_certain[index], tags[index, Tag.OUTSIDE] = False, 1
+    # Only a sure detector overrules them, as for the "I" of "I/O" and of "World War I".
+    is_certain &= tags[:, Tag.OUTSIDE] < _SURELY_NOBODY
+    _join_hyphenated(conversation, tags)
     for index in _known_names(conversation):
         if tags[index, Tag.OUTSIDE] >= 0.5:
             tags[index] = numpy.arange(len(Tag)) == Tag.NAME
@@ -137,19 +162,29 @@ def _known_names(conversation: Conversation) -> Iterator[int]:
     names = (name for character in characters for name in character.names)
     known = {word for name in names for word in name.words[:1] if len(word) > 2} - _NO_NAMES
     for index, word in enumerate(words):
-        if word[0].isupper() and not word.isupper() and word.casefold() in known:
+        if conversation.roster.alias_ending_in(word):
+            yield index
+        elif word[0].isupper() and not word.isupper() and word.casefold() in known:
             # "Will you?" has its capital from opening the sentence.
             before = words[index - 1] if index else "."
             if before[0].isalpha() or before == "," or words[index + 1 : index + 2] == [","]:
                 yield index
 
 
-def _is_letter_or_numeral(words: Sequence[str], index: int) -> bool:
-    """As in "I/O" and "World War I"."""
-    if words[index] != "I":
-        return False
-    before = words[index - 1] if index else ""
-    return before in _NUMBERED or list(words[index + 1 : index + 3]) == ["/", "O"]
+def _join_hyphenated(conversation: Conversation, tags: NDArray[numpy.float32]) -> None:
+    """ "Anne-Sophie" is one name, and the stutter "Ra-Rachel" is not."""
+    words, doc = conversation.words, conversation.doc
+    for index in (at for at in range(1, len(words) - 1) if words[at] == "-"):
+        first, second = words[index - 1], words[index + 1]
+        if (
+            all(
+                tags[at, Tag.OUTSIDE] < 0.5 and _is_name(words[at], tags[at])
+                for at in (index - 1, index + 1)
+            )
+            and not (doc[index - 1].whitespace_ or doc[index].whitespace_)
+            and not second.startswith(first)
+        ):
+            tags[index : index + 2] = numpy.arange(len(Tag)) == Tag.MORE_NAME
 
 
 def _breaks_case(before: str, word: str) -> bool:

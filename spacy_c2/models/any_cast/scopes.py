@@ -1,0 +1,59 @@
+"""How far a group reaches, as one choice: its loss, and its members."""
+
+import numpy
+import torch
+from torch import Tensor
+from torch.nn.functional import logsigmoid
+
+from ..arrays import Bools
+from ..decode import Floats
+from ..layers.basic import IMPOSSIBLE
+from .inputs import Chunk
+
+# Nobody else who is known, as in a guest's "we" for her firm; everybody present; or a few people.
+OWN_SIDE, EVERYBODY, A_FEW = range(3)
+SCOPES = 3
+
+
+def inclusion(scopes: Tensor, members: Tensor, chunk: Chunk) -> Tensor:
+    """How likely each candidate is a member, if the mention is a group."""
+    chances, own = scopes.softmax(-1), members.sigmoid()
+    others = chances[:, EVERYBODY, None] * chunk.speaks + chances[:, A_FEW, None] * own
+    return torch.where(chunk.is_speaker, own, others)
+
+
+def scope_loss(
+    scopes: Tensor,  # [groups, SCOPES]
+    members: Tensor,  # [groups, candidates]
+    is_member: Tensor,
+    is_known: Tensor,  # whether the labels say if the candidate is a member
+    is_speaker: Tensor,
+    is_everybody: Tensor,  # [groups], labelled as that
+    may_be_everybody: Tensor,  # [groups], also where the list happens to be all the speakers
+) -> Tensor:
+    """Minus the log of the probability of the labelled members, by any scope that gives them."""
+    each = logsigmoid(torch.where(is_member, members, -members)) * is_known
+    has_others = (is_member & ~is_speaker).any(1)
+    is_open = (~is_known & ~is_speaker).any(1)
+    fits = torch.stack(
+        [~has_others & ~is_everybody, may_be_everybody, (has_others | is_open) & ~is_everybody], 1
+    )
+    listing = torch.nn.functional.pad((each * ~is_speaker).sum(1, keepdim=True), (A_FEW, 0))
+    ways = (scopes.log_softmax(-1) + listing).masked_fill(~fits, IMPOSSIBLE)
+    return -ways.logsumexp(-1).sum() - (each * is_speaker).sum() / 2
+
+
+def choose_others(scopes: Floats, members: Floats, listeners: Bools, least: float) -> Floats:
+    """Each candidate's score in the likeliest list of other members, or zeros if that is unsure.
+
+    `scopes` sums to the probability of a group. `members` is 0 for the mention's own speaker,
+    and `listeners` are the other speakers.
+    """
+    everybody = scopes[EVERYBODY] + scopes[A_FEW] * members[listeners].prod()
+    listed = members > min(0.5, 0.99 * members.max(initial=0))
+    few = scopes[A_FEW] * members[listed].min(initial=1) * listed.any()
+    if listeners.any() and everybody >= max(few, least):
+        return listeners * everybody
+    if few < least:
+        return numpy.zeros_like(members)
+    return listed * (scopes[A_FEW] * members + scopes[EVERYBODY] * listeners)
