@@ -7,8 +7,6 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..annotations import TURNS, Mention, get_mentions
-from ..people.lexicon import Form, pronoun_form
-from . import english
 
 _REST_OF_WORD = re.compile(r"(?:['’]?[^\W_]){0,20}")
 
@@ -29,23 +27,7 @@ def answers(doc: Doc) -> Iterator[Answer]:
         yield Answer(mention, doc[mention.start : mention.end], turn)
 
 
-def form_of(words: str) -> Form | None:
-    """The form of a pronoun, or of a phrase such as "you guys" or "let's"."""
-    words = words.lower()
-    if words in english.PRONOUN_PHRASES:
-        return Form.SECOND
-    return Form.WE if words in ("'s", "’s", "let's", "let’s") else pronoun_form(words)
-
-
 def word_end(text: str, end: int) -> int:
     """Where the written word ends: after "I'm", for a mention that ends after "I"."""
     rest = _REST_OF_WORD.match(text, end)
     return rest.end() if rest else end
-
-
-def clock(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    minutes, second = divmod(int(seconds), 60)
-    hour, minute = divmod(minutes, 60)
-    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

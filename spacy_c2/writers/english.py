@@ -2,6 +2,8 @@
 
 import re
 
+from ..people.lexicon import Form, pronoun_form
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -179,3 +181,11 @@ NO_MODIFIERS = (
 
 def is_reflexive(word: str) -> bool:
     return not REFLEXIVES.isdisjoint(re.findall(r"\w+", word.lower()))
+
+
+def form_of(words: str) -> Form | None:
+    """The form of a pronoun, or of a phrase such as "you guys" or "let's"."""
+    words = words.lower()
+    if words in PRONOUN_PHRASES:
+        return Form.SECOND
+    return Form.WE if words in ("'s", "’s", "let's", "let’s") else pronoun_form(words)

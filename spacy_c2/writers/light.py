@@ -8,8 +8,9 @@ from spacy.tokens import Doc
 from ..annotations import GENERIC, Mention
 from ..people.lexicon import Form
 from . import english
-from .answers import Answer, form_of
+from .answers import Answer
 from .descriptions import describe_clusters
+from .english import form_of
 from .names import name_above, short_names
 
 _NAMED_FORMS = (Form.SECOND, Form.HE, Form.SHE, Form.THEY)

@@ -1,13 +1,13 @@
 """An aligned table of mentions in their context, to read in a terminal."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
 from ..annotations import PERSON, Mention, speaker_of, time_of
 from . import Results
-from .answers import Answer, answers, clock
+from .answers import Answer, answers
+from .cells import aligned, clip, clock
 from .descriptions import describe_clusters
 from .escaping import printable
 from .names import EVERYBODY, tidy_names
@@ -32,13 +32,7 @@ def _table(doc: Doc) -> str:
     body = [(*_cells(text, a, names), _who(a.mention, names, descriptions)) for a in found]
     if not body:
         return "Nobody is mentioned.\n"
-    columns = []
-    layout = zip(_HEADER, zip(*body, strict=True), _IS_RIGHT_ALIGNED, _GAPS, strict=True)
-    for heading, cells, is_right, gap in layout:
-        if any(cells):
-            width = max(map(_width, (heading, *cells)))
-            columns.append([_pad(cell, width, is_right) + gap for cell in (heading, *cells)])
-    return "".join("".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+    return aligned(_HEADER, body, _IS_RIGHT_ALIGNED, _GAPS)
 
 
 def _cells(text: str, answer: Answer, names: dict[str, str]) -> tuple[str, ...]:
@@ -46,14 +40,14 @@ def _cells(text: str, answer: Answer, names: dict[str, str]) -> tuple[str, ...]:
     reach = 4 * _CONTEXT_WIDTH
     before = printable(text[max(span.start_char - reach, turn.start_char) : span.start_char])
     after = printable(text[span.end_char : min(span.end_char + reach, turn.end_char)])
-    marked = f"[{_clip(printable(span.text), _MENTION_WIDTH)}]"
+    marked = f"[{clip(printable(span.text), _MENTION_WIDTH)}]"
     speaker = names.get(speaker_of(span) or "", turn.label_) if mention.turn is not None else ""
     return (
         "" if mention.turn is None else str(mention.turn),
         clock(time_of(span)),
-        _clip(printable(speaker), _SPEAKER_WIDTH),
-        _clip(before[::-1], _CONTEXT_WIDTH)[::-1],
-        _clip(marked + after, _MENTION_WIDTH + 4),
+        clip(printable(speaker), _SPEAKER_WIDTH),
+        clip(before[::-1], _CONTEXT_WIDTH)[::-1],
+        clip(marked + after, _MENTION_WIDTH + 4),
         "" if mention.score is None else f"{mention.score:.2f}",
     )
 
@@ -68,25 +62,3 @@ def _who(mention: Mention, names: dict[str, str], descriptions: dict[int, str]) 
     if mention.cluster is None:
         return f"({kind}) {known}"
     return f"({kind} #{mention.cluster}) {known or descriptions.get(mention.cluster, '')}"
-
-
-def _width(text: str) -> int:
-    """How many terminal cells a text fills."""
-    if text.isascii():
-        return len(text)
-    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
-
-
-def _clip(text: str, width: int) -> str:
-    if _width(text) <= width:
-        return text
-    text = text[: width - 1]
-    while _width(text) >= width:
-        text = text[:-1]
-    return text + "…"
-
-
-def _pad(text: str, width: int, is_right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if is_right else text + padding

@@ -21,9 +21,9 @@ from ..annotations import (
 from ..people.cast import parse_cast
 from ..people.lexicon import PRONOUNS, Form
 from ..turns import is_anonymous
-from .answers import Answer, answers, form_of
+from .answers import Answer, answers
 from .descriptions import describe, describe_clusters, owners_in
-from .english import FILLERS
+from .english import FILLERS, form_of
 from .escaping import printable
 from .names import tidy_names
 

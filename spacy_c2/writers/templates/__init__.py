@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..answers import clock
+from ..cells import clock
 from ..escaping import without_controls
 
 _environment = Environment(
