@@ -12,6 +12,7 @@ from ..turns import is_anonymous
 from .cast_entries import Entry, checked, merged
 from .delimited import Header, column_key, find_header, read_rows
 from .json_values import parse_json
+from .scoped_labels import resolve_scopes
 from .source import MEGABYTE, decode, naming, read_bytes
 from .yaml_values import parse_yaml
 
@@ -50,7 +51,9 @@ def casts_beside(transcript_path: str | Path) -> list[Path]:
 
 
 def cast_for(transcript_path: str | Path, shared: list[Entry]) -> list[Entry]:
-    """The shared cast, extended by `NAME.cast.yml` beside the transcript."""
+    """The shared cast as it holds for a transcript, extended by `NAME.cast.yml` beside it."""
+    with naming(transcript_path):
+        shared = resolve_scopes(shared, transcript_path)
     if str(transcript_path) == "-":
         return list(shared)
     path, found = Path(transcript_path), casts_beside(transcript_path)
@@ -72,7 +75,8 @@ def check_shared_cast(shared: list[Entry], n_files: int) -> None:
             if person := next((n for n in (member.id, *member.names) if n != label), None):
                 raise C2Error(
                     f"The cast says that {label} is {person}, but {label} is somebody else in each "
-                    f"of the {n_files} files. Move that label to NAME.cast.yml beside each one."
+                    f"of the {n_files} files. Write it as FILE::{label}, "
+                    "or move it to NAME.cast.yml beside each one."
                 )
 
 
