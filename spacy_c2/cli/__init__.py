@@ -13,6 +13,7 @@ from ..writers.escaping import without_controls
 from .convert import convert
 from .evaluate import evaluate
 from .link import link
+from .people import people
 from .process import tune_process
 from .read import read
 
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (link, read, convert, evaluate):
+for command in (link, people, read, convert, evaluate):
     app.command()(command)
 
 

@@ -10,7 +10,7 @@ from .folder_bar import folder_bar
 from .progress_bar import progress_bar
 
 # Apart from 1, a run that stopped, and 2, a mistake in the command line.
-_SOME_FILES_SKIPPED = 3
+SOME_FILES_SKIPPED = 3
 
 
 def link(
@@ -79,7 +79,7 @@ def link(
         with folder_bar() as watcher:
             tally = folder_job.link_folder(folder, output, linker, run, watcher, files)
         typer.echo(f"spacy-c2: {tally}.", err=True)
-        raise typer.Exit(_SOME_FILES_SKIPPED if tally.skipped else 0)
+        raise typer.Exit(SOME_FILES_SKIPPED if tally.skipped else 0)
 
     protect_inputs(output, [*paths, cast], model)
     format = format or (writers.format_for(output) if output else "table")

@@ -29,6 +29,11 @@ Model = Annotated[
         help="default, medium, fast, a package, or a pipeline's folder such as ./fast.",
     ),
 ]
+Workers = Annotated[int, typer.Option(min=1, metavar="N", help="The processes that link.")]
+Linked = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="The outputs of `link` for a folder, to reuse and add to."),
+]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 InputFormat = Annotated[
     str | None, typer.Option(metavar="FORMAT", help="Read as this format. In prose, nobody speaks.")

@@ -35,6 +35,12 @@ def full_forms(nickname: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=65536)
+def is_first_name(word: str) -> bool:
+    """Whether a word is among the common English first names, which have nicknames."""
+    return bool(full_forms(word) or _nicknames().nicknames_of(word))
+
+
+@lru_cache(maxsize=65536)
 def _respelt(word: str) -> str:
     for spelling, sound in _RESPELLINGS:
         word = re.sub(spelling, sound, word)

@@ -71,8 +71,12 @@ def link_folder(
     engine: Engine,
     watcher: Watcher,
     files: Sequence[Path] = (),
+    on_done: Callable[[Task], None] = lambda task: None,
 ) -> Tally:
-    """Give `folder/NAME` the output `output/NAME.SUFFIX`, unless it has an up-to-date one."""
+    """Give `folder/NAME` the output `output/NAME.SUFFIX`, unless it has an up-to-date one.
+
+    `on_done` hears of each file that has such an output, whether new or old.
+    """
     folder, output = folder.absolute(), _checked_output(folder, output)
     mirror = output.resolve()
 
@@ -90,7 +94,7 @@ def link_folder(
         _warn(cast, "This cast is not used. Name it NAME.cast.yml, after a transcript beside it.")
     readers.check_shared_cast(linker.shared_cast, tally.total)
     with open_outputs(output, folder) as outputs:
-        job = _Job(folder, outputs, linker, tally, watcher)
+        job = _Job(folder, outputs, linker, tally, watcher, on_done)
         with closing(engine(linker.load, job.tasks(inputs))) as outcomes:
             for outcome in outcomes:
                 job.finish(outcome)
@@ -104,6 +108,7 @@ class _Job:
     linker: Linker
     tally: Tally
     watcher: Watcher
+    on_done: Callable[[Task], None]
 
     def tasks(self, inputs: Iterable[tuple[Path, str | None]]) -> Iterator[Task]:
         has_work = False
@@ -120,6 +125,7 @@ class _Job:
             task, name = Task(path, source, fingerprint), source + self.linker.suffix
             if self.outputs.claim_if_current(name, path, fingerprint):
                 self.tally.current += 1
+                self.on_done(task)
                 self.watcher(self.tally, None)
                 continue
             problem = self.outputs.other_owner(name, path)
@@ -145,6 +151,7 @@ class _Job:
             problem = self.outputs.save(name, task.path, outcome.output, task.fingerprint)
         if problem is None:
             self.tally.linked += 1
+            self.on_done(task)
             self.watcher(self.tally, None)
         else:
             self._skip(task.path, problem)

@@ -1,0 +1,1 @@
+"""People across recordings. Their spellings are merged in one pass, and counted in a second."""
