@@ -25,6 +25,8 @@ vars:
   default_steps: 1000
   medium_steps: 400
   fast_steps: 900
+  # For rebuild-naming: whole recordings with named speakers, as docs/naming.md describes.
+  recordings: "downloads/recordings.jsonl"
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
   evaluations: 1
@@ -172,6 +174,11 @@ commands:
       - >-
         python scripts/unquoted.py scripts/export.py training/fast/model-last fast
         --encoding '{"precision": "int8"}'
+
+  - name: rebuild-naming
+    help: "Train the model that names speakers, and replace its shipped weights"
+    script:
+      - "python scripts/unquoted.py scripts/naming/train.py '${vars.recordings}'"
 
   - name: c2-run
     help: "Train the rows of the C2 paper's tables that are not done yet, and write metrics/c2*"

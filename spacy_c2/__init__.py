@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .annotations import join_docs, make_doc
     from .errors import C2Error, C2Warning
     from .factory import load
+    from .models.naming.finding import find_cast
     from .readers import read
     from .turns import Turn
     from .writers.html import render
@@ -19,6 +20,7 @@ __all__ = [
     "C2Error",
     "C2Warning",
     "Turn",
+    "find_cast",
     "join_docs",
     "load",
     "make_doc",
@@ -32,6 +34,7 @@ _HOMES = {
     "C2Warning": "errors",
     "Turn": "turns",
     "join_docs": "annotations",
+    "find_cast": "models.naming.finding",
     "load": "factory",
     "make_doc": "annotations",
     "read": "readers",

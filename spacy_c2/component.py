@@ -23,6 +23,7 @@ from .models.decode import Resolution
 from .models.encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
 from .models.encoder.transformer import transformer_in
 from .models.forks import guard_forks
+from .models.naming.finding import cast_with_speakers
 from .models.turns import copy_turns
 from .people.cast import parse_cast
 from .pretrained import loading
@@ -45,10 +46,13 @@ class CorefLinker(TrainablePipe):
     """Clusters person mentions and links them to characters.
 
     cast: the people who may appear, in Docs that have no `doc._.cast`.
+    name_speakers: whether labels such as SPEAKER_00 get the names that `find_cast` gives.
     threshold: a link that scores below it gets no name.
     spans_key, span_cluster_prefix: where in `doc.spans` the mentions and the clusters go.
     head_rate_scale: the head's learning rate, as a multiple of the encoder's.
     """
+
+    name_speakers = False  # for a pickle from before the setting
 
     def __init__(
         self,
@@ -57,6 +61,7 @@ class CorefLinker(TrainablePipe):
         name: str = "c2_coref_linker",
         *,
         cast: Sequence[Any] | None = None,
+        name_speakers: bool = False,
         threshold: float = 0.0,
         spans_key: str = annotations.MENTIONS,
         span_cluster_prefix: str = annotations.CLUSTER_PREFIX,
@@ -80,6 +85,7 @@ class CorefLinker(TrainablePipe):
         # Only what is learned goes in `cfg`, so that spacy.load(config=...) can set the rest.
         self.cfg: dict[str, Any] = {"format": FORMAT, "architecture": None, "encoder": None}
         self.cast = parse_cast(cast)
+        self.name_speakers = name_speakers
         self.threshold = threshold
         self.spans_key, self.span_cluster_prefix = spans_key, span_cluster_prefix
         self.head_rate_scale = head_rate_scale
@@ -92,7 +98,7 @@ class CorefLinker(TrainablePipe):
         Reads a Doc's turns, cast and given mentions. A shipped model loads on the first call.
         """
         self._warn_of_retokenizers()
-        conversations = [read_conversation(doc, self.cast) for doc in docs]
+        conversations = [self._read(doc) for doc in docs]
         # An encoder fails on a batch with no tokens.
         spoken = [conversation for conversation in conversations if len(conversation.doc)]
         if spoken:
@@ -248,6 +254,11 @@ class CorefLinker(TrainablePipe):
         if loading.is_ready(self.model):
             self._load_shipped()
         return super().__reduce_ex__(protocol)
+
+    def _read(self, doc: Doc) -> Conversation:
+        if not self.name_speakers:
+            return read_conversation(doc, self.cast)
+        return read_conversation(doc, cast_with_speakers(doc, self.cast), is_cast_final=True)
 
     def _labelled(self, example: Example) -> Conversation:
         doc, reference = example.predicted, example.reference

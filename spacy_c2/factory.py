@@ -24,6 +24,7 @@ FACTORY = "c2_coref_linker"
     default_config={
         "model": {"@architectures": "spacy_c2.Pretrained.v1", "name": "default"},
         "cast": None,
+        "name_speakers": False,
         "threshold": 0.0,
         "spans_key": annotations.MENTIONS,
         "span_cluster_prefix": annotations.CLUSTER_PREFIX,
@@ -42,6 +43,7 @@ def make_coref_linker(
     span_cluster_prefix: str,
     head_rate_scale: float,
     scorer: Callable | None,
+    name_speakers: bool = False,
 ) -> CorefLinker:
     """Build the component for `nlp.add_pipe`. `CorefLinker` describes the settings."""
     return CorefLinker(
@@ -49,6 +51,7 @@ def make_coref_linker(
         model,
         name,
         cast=cast,
+        name_speakers=name_speakers,
         threshold=threshold,
         spans_key=spans_key,
         span_cluster_prefix=span_cluster_prefix,

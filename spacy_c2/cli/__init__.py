@@ -10,6 +10,7 @@ import typer
 
 from ..errors import C2Error, C2Warning
 from ..writers.escaping import without_controls
+from .cast import cast
 from .convert import convert
 from .evaluate import evaluate
 from .link import link
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (link, people, read, convert, evaluate):
+for command in (link, cast, people, read, convert, evaluate):
     app.command()(command)
 
 

@@ -18,6 +18,9 @@ def link(
         list[str], typer.Argument(metavar="PATH...", help="Files, one folder, or - for stdin.")
     ],
     cast: options.Cast = None,
+    name_speakers: Annotated[
+        bool, typer.Option("--name-speakers", help="Work out who SPEAKER_00 is from what is said.")
+    ] = False,
     model: options.Model = "default",
     threshold: Annotated[
         float | None,
@@ -65,6 +68,7 @@ def link(
     settings: dict[str, Any] = {
         "model": model,
         "cast": cast,
+        "name_speakers": name_speakers,
         "threshold": threshold,
         "style": style,
         "input_format": input_format,
@@ -78,6 +82,7 @@ def link(
         linker = folder_job.Linker(format=format or "jsonl", **settings)
         with folder_bar() as watcher:
             tally = folder_job.link_folder(folder, output, linker, run, watcher, files)
+        _mention_naming(linker.unnamed_label)
         typer.echo(f"spacy-c2: {tally}.", err=True)
         raise typer.Exit(SOME_FILES_SKIPPED if tally.skipped else 0)
 
@@ -85,3 +90,9 @@ def link(
     format = format or (writers.format_for(output) if output else "table")
     job = FileLinker(format=format, **settings)
     job.write(job.link(paths, progress_bar), Path(output) if output else sys.stdout.buffer)
+    _mention_naming(job.unnamed_label)
+
+
+def _mention_naming(label: str | None) -> None:
+    if label:
+        typer.echo(f"spacy-c2: To find out who {label} is, add --name-speakers.", err=True)

@@ -1,6 +1,6 @@
 """What `link` does to a file. Imports spaCy only once the files have been read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from .. import readers, writers
 from ..errors import C2Error
+from ..people.cast import name_key, parse_cast
 from ..people.roster import MAX_SPEAKERS, Roster
 from ..readers.source import check_encoding, naming
-from ..turns import Turn, check_length
+from ..turns import Turn, check_length, is_anonymous
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -26,6 +27,7 @@ class FileLinker:
 
     model: str = "default"
     cast: Path | None = None
+    name_speakers: bool = False
     threshold: float | None = None
     format: str = "jsonl"
     style: str = "annotate"
@@ -42,6 +44,7 @@ class FileLinker:
             raise C2Error(f"There is no format {self.input_format!r}. Use one of {known}.")
         check_encoding(self.encoding)
         self.suffix = writers.suffix_for(self.format)
+        self.unnamed_label: str | None = None  # such as SPEAKER_00, of the files read so far
 
     @cached_property
     def shared_cast(self) -> list[Any]:
@@ -59,12 +62,15 @@ class FileLinker:
             check_length(turns)
             if len(labels := {label for turn in turns for label in turn.speakers}) > MAX_SPEAKERS:
                 Roster((), labels)  # refuses them, unless they are spellings of fewer
-        return turns, readers.cast_for(path, self.shared_cast)
+        cast = readers.cast_for(path, self.shared_cast)
+        if not self.name_speakers and not self.unnamed_label:
+            self.unnamed_label = _first_unnamed(labels, cast)
+        return turns, cast
 
     def open_pipeline(self) -> "Language":
         from .pipeline import open_pipeline
 
-        return open_pipeline(self.model, self.threshold, self.gpu_id)
+        return open_pipeline(self.model, self.threshold, self.gpu_id, self.name_speakers)
 
     def link(
         self, paths: Sequence[str], watching: Callable[[str], AbstractContextManager[None]]
@@ -84,3 +90,8 @@ class FileLinker:
         threshold = _REWRITE_THRESHOLD if self.threshold is None else self.threshold
         write: Any = writers.write_file if isinstance(target, Path) else writers.write
         write(results, self.format, target, style=self.style, threshold=threshold)
+
+
+def _first_unnamed(labels: Iterable[str], cast: list[Any]) -> str | None:
+    named = {name_key(name) for member in parse_cast(cast) for name in (member.id, *member.names)}
+    return min((s for s in labels if is_anonymous(s) and name_key(s) not in named), default=None)

@@ -18,7 +18,10 @@ from ..turns import Turn
 
 
 def open_pipeline(
-    model: str = "default", threshold: float | None = None, gpu_id: int = -1
+    model: str = "default",
+    threshold: float | None = None,
+    gpu_id: int = -1,
+    name_speakers: bool = False,
 ) -> Language:
     """`model` is a shipped model's name, a pipeline's folder or an installed package."""
     if gpu_id >= 0:
@@ -32,8 +35,9 @@ def open_pipeline(
         raise C2Error(
             f"The pipeline {model!r} has no {FACTORY}. Name one that was trained with it."
         )
-    if threshold is not None:
-        for linker in linkers:
+    for linker in linkers:
+        linker.name_speakers |= name_speakers
+        if threshold is not None:
             linker.threshold = threshold
     return nlp
 

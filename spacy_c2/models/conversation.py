@@ -39,12 +39,16 @@ class Conversation:
 
 
 def read_conversation(
-    doc: Doc, cast: Sequence[Member] = (), turns: Sequence[Span] | None = None
+    doc: Doc,
+    cast: Sequence[Member] = (),
+    turns: Sequence[Span] | None = None,
+    *,
+    is_cast_final: bool = False,
 ) -> Conversation:
-    """Gather a Doc's input. Its own cast, where it has one, replaces `cast`."""
+    """Gather a Doc's input. Its own cast, where it has one, replaces a `cast` that is not final."""
     turns = sorted(get_turns(doc) if turns is None else turns, key=lambda turn: turn.start)
     labels = [annotations.turn_labels(turn) for turn in turns]
-    own_cast: Any = annotations.get_cast(doc)
+    own_cast: Any = None if is_cast_final else annotations.get_cast(doc)
     roster = Roster(
         cast if own_cast is None else parse_cast(own_cast),
         (label for names in labels for label in names),

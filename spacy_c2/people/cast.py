@@ -8,7 +8,7 @@ from unicodedata import normalize
 from ..errors import C2Error
 
 MAX_CAST = 10_000
-_FIELDS = ("name", "id", "aliases", "pronouns")
+_FIELDS = ("name", "id", "aliases", "pronouns", "score")
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,13 @@ def _check_distinct(members: list[Member]) -> None:
             )
         for name in member.names:
             other = by_name.setdefault(name_key(name), member)
-            if other is not member:
+            are_namesakes = name == member.name and name_key(other.name) == name_key(name)
+            if other is not member and not (are_namesakes and _have_ids(member, other)):
                 raise C2Error(
                     f"In the cast, {other.id!r} and {member.id!r} are both called {name!r}. "
                     "Keep that name for one of them."
                 )
+
+
+def _have_ids(*members: Member) -> bool:
+    return all(name_key(member.id) != name_key(member.name) for member in members)

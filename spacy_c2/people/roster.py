@@ -154,6 +154,9 @@ class Roster:
                 "Split it into separate conversations."
             )
         members = {name_key(n): index for index, member in enumerate(cast) for n in member.names}
+        for key, uses in Counter(name_key(member.name) for member in cast).items():
+            if uses > 1:  # a label that namesakes share is neither's
+                del members[key]
         for index, member in enumerate(cast):
             key = name_key(member.id)
             if members.setdefault(key, index) == index and key.isdigit() and key in spellings:

@@ -40,10 +40,10 @@ def _ids_differ(one: Entry, other: Entry) -> bool:
 
 
 def checked(entries: Any) -> list[Entry]:
-    return [_entry(member) for member in parse_cast(entries)]
+    return [cast_entry(member) for member in parse_cast(entries)]
 
 
-def _entry(member: Member) -> Entry:
+def cast_entry(member: Member) -> Entry:
     fields = {
         "name": member.name,
         "id": member.id if member.id != member.name else None,

@@ -32,6 +32,8 @@ class Linker(FileLinker):
         for name in ("encoding", "keep_action"):
             if not options[name]:
                 del options[name]
+        if not self.name_speakers:  # so that outputs from before the option stay current
+            del options["name_speakers"]
         self._settings_digest = value_digest([version("spacy-c2"), options])
 
     def fingerprint(self, path: Path) -> str:

@@ -1,0 +1,1 @@
+"""Which speaker has which name, from the words and the order of turns alone."""
