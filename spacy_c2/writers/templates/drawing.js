@@ -42,6 +42,8 @@ class Drawing {
     this.corrections = corrections;
     this.turns = [...root.querySelectorAll(".turn")];
     this.marks = [...root.querySelectorAll(".turn mark")];
+    // What each turn's label shows. Redrawing them all would lay the whole text out again.
+    this.looks = new Map();
     // People keep their colours while they are corrected.
     this.places = new Map(corrections.ranked().map((person, place) => [person.index, place]));
     for (const mark of this.marks) Object.assign(mark, { tabIndex: -1, role: "button" });
@@ -97,6 +99,9 @@ class Drawing {
 
   drawSpeakers() {
     this.corrections.turns.forEach(({ speakers }, place) => {
+      const look = JSON.stringify(speakers.map((speaker) => [speaker, this.corrections.people[speaker]?.name]));
+      if (this.looks.get(this.turns[place]) === look) return;
+      this.looks.set(this.turns[place], look);
       const names = speakers.map((speaker) => (isPerson(speaker) ? this.chip(speaker, { tabIndex: -1 }) : speaker));
       this.turns[place].querySelector(".who span").replaceChildren(...names.flatMap((name) => [" & ", name]).slice(1));
     });
