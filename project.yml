@@ -21,7 +21,7 @@ vars:
   seasons: "all"
   friends_steps: 1300
   friends_eval_every: 100
-  # The rebuild workflow: its steps, of about 750 words each.
+  # The rebuild workflow: its steps, of about 700 words each.
   default_steps: 1000
   medium_steps: 400
   fast_steps: 900
@@ -144,7 +144,8 @@ commands:
         --training.max_steps ${vars.default_steps}
         --training.optimizer.learn_rate.total_steps ${vars.default_steps}
       - >-
-        python scripts/export.py training/default/model-last default --rank 80
+        python scripts/unquoted.py scripts/export.py training/default/model-last default --rank 80
+        --encoding '{"precision": "bfloat16", "overlap": 48}'
 
   - name: rebuild-medium
     help: "Train the medium model on from release 0.1's, and replace the shipped one with it"
@@ -158,7 +159,8 @@ commands:
         --training.max_steps ${vars.medium_steps}
         --training.optimizer.learn_rate.total_steps ${vars.medium_steps}
       - >-
-        python scripts/export.py training/medium/model-last medium
+        python scripts/unquoted.py scripts/export.py training/medium/model-last medium
+        --encoding '{"precision": "bfloat16", "overlap": 32}'
 
   - name: rebuild-fast
     help: "Train the fast model on from release 0.1's, and replace the shipped one with it"
