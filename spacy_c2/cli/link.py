@@ -18,9 +18,7 @@ def link(
         list[str], typer.Argument(metavar="PATH...", help="Files, one folder, or - for stdin.")
     ],
     cast: options.Cast = None,
-    name_speakers: Annotated[
-        bool, typer.Option("--name-speakers", help="Work out who SPEAKER_00 is from what is said.")
-    ] = False,
+    name_speakers: options.NameSpeakers = False,
     model: options.Model = "default",
     threshold: Annotated[
         float | None,
@@ -82,7 +80,7 @@ def link(
         linker = folder_job.Linker(format=format or "jsonl", **settings)
         with folder_bar() as watcher:
             tally = folder_job.link_folder(folder, output, linker, run, watcher, files)
-        _mention_naming(linker.unnamed_label)
+        mention_naming(linker.unnamed_label)
         typer.echo(f"spacy-c2: {tally}.", err=True)
         raise typer.Exit(SOME_FILES_SKIPPED if tally.skipped else 0)
 
@@ -90,9 +88,9 @@ def link(
     format = format or (writers.format_for(output) if output else "table")
     job = FileLinker(format=format, **settings)
     job.write(job.link(paths, progress_bar), Path(output) if output else sys.stdout.buffer)
-    _mention_naming(job.unnamed_label)
+    mention_naming(job.unnamed_label)
 
 
-def _mention_naming(label: str | None) -> None:
+def mention_naming(label: str | None) -> None:
     if label:
         typer.echo(f"spacy-c2: To find out who {label} is, add --name-speakers.", err=True)

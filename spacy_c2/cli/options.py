@@ -21,6 +21,9 @@ Cast = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="People who may appear: JSON, YAML, CSV or a name a line."),
 ]
+NameSpeakers = Annotated[
+    bool, typer.Option("--name-speakers", help="Work out who SPEAKER_00 is from what is said.")
+]
 Model = Annotated[
     str,
     typer.Option(

@@ -7,7 +7,7 @@ import typer
 
 from . import options
 from .folder_bar import folder_bar
-from .link import SOME_FILES_SKIPPED
+from .link import SOME_FILES_SKIPPED, mention_naming
 
 if TYPE_CHECKING:
     from ..jobs.people.archive import Archive
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 def people(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Transcripts or folders.")],
     cast: options.Cast = None,
+    name_speakers: options.NameSpeakers = False,
     model: options.Model = "default",
     linked: options.Linked = None,
     format: Annotated[
@@ -39,10 +40,19 @@ def people(
 
     format = choose_format(format, output)
     protect_inputs(output, [*paths, cast, linked], model)
-    settings = {"model": model, "cast": cast, "input_format": input_format, "encoding": encoding}
+    settings: dict[str, Any] = {
+        "model": model,
+        "cast": cast,
+        "input_format": input_format,
+        "encoding": encoding,
+    }
+    settings["name_speakers"] = name_speakers
     with linked_archive(paths, linked, workers, settings) as archive:
+        if name_speakers:
+            archive.name_speakers()
         directory = Directory(archive, archive.cast)
         save(report(directory, archive, format, person), output)
+        mention_naming(archive.linker.unnamed_label)
         doubtful = sum(bool(one.doubts) for one in directory.people)
         if doubtful and format in ("jsonl", "csv") and person is None:
             note = (

@@ -32,9 +32,9 @@ def draft_cast(source: str, turns: Sequence[Turn], cast: Sequence[object] = ()) 
     speaking = {speaker.member.id for speaker in speakers if speaker.member}
     silent = [m for m in members if m.id not in speaking and not is_bare_label(m)]
     blocks = [
-        _comment(f"The speakers of {source}. Correct the names, and give this file to --cast."),
+        comment(f"The speakers of {source}. Correct the names, and give this file to --cast."),
         *(_block(speaker, turns) for speaker in _with_spellings(speakers, silent)),
-        *(_yaml(cast_entry(member)) for member in silent),
+        *(yaml_entry(cast_entry(member)) for member in silent),
     ]
     return "\n".join(blocks)
 
@@ -63,7 +63,7 @@ def _with_spellings(speakers: list[Speaker], others: list[Member]) -> Iterator[S
 def _block(speaker: Speaker, turns: Sequence[Turn]) -> str:
     entry = cast_entry(speaker.member or Member(speaker.label, speaker.label, (speaker.label,)))
     shown = sorted(speaker.grounds[:_MOST_LINES])
-    notes = list(dict.fromkeys(_quote_name(turns[found.turn], found) for found in shown))
+    notes = list(dict.fromkeys(quote_name(turns[found.turn], found) for found in shown))
     if speaker.member and speaker.score < 1:
         entry["score"] = min(round(speaker.score, 2), 0.99)
         notes = notes or ["The name is never said, but it is the only one left on the list."]
@@ -72,16 +72,16 @@ def _block(speaker: Speaker, turns: Sequence[Turn]) -> str:
         notes.insert(0, f"No sure name. Perhaps {guesses}." if guesses else "No name was found.")
         if own := [turn for turn in turns if speaker.label in turn.speakers]:
             turn = next((t for t in own if len(t.text.split()) >= _OPENING), own[0])
-            notes.append(_quote(turn, 0, 0, _OPENING))
-    return _yaml(entry) + "".join(f"  {_comment(note)}" for note in notes)
+            notes.append(quote(turn, 0, 0, _OPENING))
+    return yaml_entry(entry) + "".join(f"  {comment(note)}" for note in notes)
 
 
-def _quote_name(turn: Turn, found: Candidate) -> str:
+def quote_name(turn: Turn, found: Candidate) -> str:
     places = word_places(turn.text)
-    return _quote(turn, places[found.start][0], places[found.end - 1][1], _CONTEXT)
+    return quote(turn, places[found.start][0], places[found.end - 1][1], _CONTEXT)
 
 
-def _quote(turn: Turn, start: int, end: int, context: int) -> str:
+def quote(turn: Turn, start: int, end: int, context: int) -> str:
     """The words around some characters of a turn, after their time and label."""
     words = turn.text.split()
     first = max(len(turn.text[:start].split()) - context, 0)
@@ -96,12 +96,12 @@ def _quote(turn: Turn, start: int, end: int, context: int) -> str:
     return f"{clock}{JOINT.join(turn.speakers) or '?'}: {text}"
 
 
-def _yaml(entry: dict[str, object]) -> str:
+def yaml_entry(entry: dict[str, object]) -> str:
     # Only a list inside the entry goes on one line.
     style = None if "aliases" in entry else False
     return yaml.safe_dump([entry], allow_unicode=True, sort_keys=False, default_flow_style=style)
 
 
-def _comment(text: str) -> str:
+def comment(text: str) -> str:
     """A line break would end the comment, and YAML refuses control characters."""
     return f"# {''.join(c if c.isprintable() else ' ' for c in text)}\n"

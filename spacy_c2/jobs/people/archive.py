@@ -16,6 +16,7 @@ from ..folder.inputs import Inputs
 from ..folder.job import Watcher
 from ..folder.tasks import Engine, Task
 from .recording import Guess, Recording, make_recording
+from .spellings import is_nameless
 
 
 @dataclass
@@ -27,6 +28,14 @@ class Archive:
     done: list[Task]
     tally: Tally
     _guesses: dict[str, list[Guess]] = field(default_factory=dict)
+
+    def name_speakers(self) -> None:
+        """From now on, a label such as SPEAKER_00 comes with the name that its recording shows."""
+        for recording in self:
+            if any(is_nameless(id) for line in recording.lines for id in line.speakers):
+                from .guessing import guess_names  # it imports torch
+
+                self._guesses[recording.source] = guess_names(recording)
 
     @property
     def cast(self) -> list[Member]:

@@ -1,10 +1,10 @@
 """The people of an archive, or one person's passages, in each format."""
 
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from ... import writers
@@ -108,5 +108,5 @@ def _passage_table(person: Person, passages: Iterable[Passage]) -> Iterator[str]
             text = "".join(f"[{words}]" if marked else words for words, marked in passage.pieces)
             line = printable(f"{passage.speaker or '?'}: {text}")
             opening = f"{place:>10}  {passage.relation:<5}  "
-            indents = {"initial_indent": opening, "subsequent_indent": " " * len(opening)}
-            yield textwrap.TextWrapper(_PAGE_WIDTH, *indents.values()).fill(line) + "\n"
+            indent = " " * len(opening)
+            yield fill(line, _PAGE_WIDTH, initial_indent=opening, subsequent_indent=indent) + "\n"
