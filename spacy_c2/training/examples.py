@@ -1,6 +1,5 @@
 """The corpus readers that training configs name."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -22,10 +21,11 @@ from ..models.turns import get_turns
 from . import renaming, variations
 from .convert import copy_parse, read_docbin
 from .free_labels import with_pronouns
+from .memory import give_back_memory
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
 Reader = Callable[[Language], Iterable[Example]]
-_COLLECT_EVERY = 100
+_TRIM_EVERY = 20  # examples
 
 
 def make_example(reference: Doc, given_mentions: bool = False) -> Example:
@@ -117,10 +117,8 @@ def create_varied_corpus(
         }
         drawn = dict.fromkeys(weights, 0)
         for number in count(1):
-            # A used Doc and its vectors refer to each other, and beside a corpus this large
-            # Python would leave them for thousands of steps.
-            if number % _COLLECT_EVERY == 0:
-                gc.collect()
+            if number % _TRIM_EVERY == 0:
+                give_back_memory()
             name = min(drawn, key=lambda name: drawn[name] / weights[name])
             scene = next(streams[name])
             drawn[name] += scene.word_count

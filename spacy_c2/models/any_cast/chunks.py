@@ -1,6 +1,7 @@
 """Cuts the mentions into bounded runs, and relates each to its neighbours and candidates."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy
 import torch
@@ -30,7 +31,7 @@ def make_chunks(
     for core in range(0, count, step or 1):
         rows = slice(max(core - REACH, 0), min(core + step + _LOOK_AHEAD, count))
         candidates = _candidates(table, rows)
-        arrays = {
+        arrays: dict[str, Any] = {
             "candidates": candidates,
             "forms": table.form[rows],
             "speaks": numpy.isin(candidates, table.all_speakers),
