@@ -126,5 +126,7 @@ def _is_name_of(said: str, spelling: Spelling) -> bool:
     first, own = name.words[0], theirs.words[0]
     if is_first_name(first) and first not in theirs.words and own not in full_forms(first):
         return False  # "Nicole" may have meant Nico once, but it will not always
+    if first != own and own in name.words:
+        return False  # "Ana Nico" is two names that ran together
     is_heard = likeness("".join(name.words), "".join(theirs.words[: len(name.words)])) >= _MISHEARD
     return not spelling.is_local and (is_heard or fit(name, theirs) > Fit.SURNAME)

@@ -95,7 +95,11 @@ def test_a_misheard_surname_is_no_rival():
 
 
 def test_a_slip_of_the_recogniser_becomes_no_alias():
-    people = by_id(speaking("Nico", "Ana"), "Nico: Hi.\nKim: {Nicole|Nico}, {Ana Nico|Ana Nico}.")
+    people = by_id(
+        speaking("Nico", "Ana"),
+        "Nico: Hi.\nKim: {Nicole|Nico}, {Ana Nico|Ana Nico}.",
+        "Nico: Hi.\nKim: {Zed Nico|Nico}.",
+    )
     assert people["Nico"].aliases == people["Ana"].aliases == []
 
 
