@@ -9,12 +9,10 @@ from ..errors import C2Error
 from .json_values import parse_json
 from .services.slack import exported_messages
 from .source import MAX_BYTES, check_size, decode
+from .wording import one_line
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_SIGNS = {
-    f"{_WORD}{tag}": sign
-    for tag, sign in {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}.items()
-}
+_BLOCKS = "(.//w:p | .//w:tr)[not(ancestor::w:p or ancestor::w:tr)]"
+_CHARACTERS = ".//w:t | .//w:r/w:tab | .//w:br | .//w:cr | .//w:noBreakHyphen"
 
 
 def archive_text(data: bytes, encoding: str | None) -> str:
@@ -56,25 +54,13 @@ def _word_text(data: bytes) -> str:
     # Imported here, because it would double the start-up time for every other format.
     import docx
 
-    lines: list[str] = []
-    _collect(docx.Document(io.BytesIO(data)).element.body, lines)
-    return "\n".join(lines)
+    # python-docx's own text omits tracked insertions and content controls.
+    return "\n".join(map(_line, docx.Document(io.BytesIO(data)).element.body.xpath(_BLOCKS)))
 
 
-def _collect(element: Any, lines: list[str]) -> None:
-    """Walk the XML, since python-docx's own text omits tracked insertions and content controls."""
-    for child in element:
-        if child.tag == f"{_WORD}p":
-            lines.append(_words(child))
-        elif child.tag == f"{_WORD}tr":
-            cells = (map(_words, cell.iter(f"{_WORD}p")) for cell in child.findall(f"{_WORD}tc"))
-            lines.append("\t".join(" ".join(" ".join(cell).split()) for cell in cells))
-        else:
-            _collect(child, lines)
-
-
-def _words(paragraph: Any) -> str:
-    parts = (part for run in paragraph.iter(f"{_WORD}r") for part in run)
-    return "".join(
-        (part.text or "") if part.tag == f"{_WORD}t" else _SIGNS.get(part.tag, "") for part in parts
-    )
+def _line(block: Any) -> str:
+    """A paragraph, or a table's row with tabs between its cells."""
+    if block.tag.endswith("}tr"):
+        cells = (" ".join(map(_line, cell.xpath(".//w:p"))) for cell in block.tc_lst)
+        return "\t".join(map(one_line, cells))
+    return "".join("\n" if p.tag.endswith("}br") else str(p) for p in block.xpath(_CHARACTERS))

@@ -1,7 +1,7 @@
 """Pieces of speech, as a format gives them, and their joining into turns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..people.cast import name_key
@@ -24,41 +24,31 @@ class Piece(NamedTuple):
 def join(pieces: Iterable[Piece], separator: str = " ") -> list[Turn]:
     """Turns of consecutive pieces by one speaker, each piece with its own time."""
     runs: list[list[Piece]] = []
-    for piece in _with_one_spelling(list(_spoken(pieces))):
-        if piece.opens or not runs or runs[-1][0].speakers != piece.speakers:
-            runs.append([])
-        runs[-1].append(piece)
+    pieces = [piece._replace(text=piece.text.strip()) for piece in pieces]
+    names = _spellings(label for piece in pieces if piece.text for label in piece.speakers)
+    opens = True
+    for piece in pieces:
+        opens = opens or piece.opens
+        if piece.text:
+            speakers = tuple(dict.fromkeys(n for label in piece.speakers for n in names[label]))
+            if opens or runs[-1][0].speakers != speakers:
+                runs.append([])
+            runs[-1].append(piece._replace(speakers=speakers))
+            opens = False
     return [_turn(run, separator) for run in runs]
 
 
-def _spoken(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    opens = False
-    for piece in pieces:
-        opens = opens or piece.opens
-        if text := piece.text.strip():
-            yield Piece(piece.speakers, text, piece.time, opens)
-            opens = False
-
-
-def _with_one_spelling(pieces: list[Piece]) -> list[Piece]:
+def _spellings(labels: Iterable[str]) -> dict[str, list[str]]:
     """`BRAM`, `Bram`, `BRAM (CONT'D)` and `Bram (laughing)` all take the first spelling."""
-    labels = dict.fromkeys(label for piece in pieces for label in piece.speakers)
-    plain = {label: without_manner(one_line(label)) for label in labels}
-    spellings: dict[str, str] = {}
-    for name in plain.values():
-        spellings.setdefault(name_key(name), name)
+    plain = {label: without_manner(one_line(label)) for label in dict.fromkeys(labels)}
+    spellings = {name_key(name): name for name in reversed(plain.values())}
 
     def spell(label: str) -> list[str]:
         parts = [name_key(part) for part in split_joint(_MANNER.sub("", label[:200]))]
         known = parts and all(part in spellings for part in parts)
         return [spellings[key] for key in (parts if known else [name_key(label)])]
 
-    names = {label: spell(name) for label, name in plain.items()}
-    speakers = {
-        labels: tuple(dict.fromkeys(name for label in labels for name in names[label]))
-        for labels in {piece.speakers for piece in pieces}
-    }
-    return [piece._replace(speakers=speakers[piece.speakers]) for piece in pieces]
+    return {label: spell(name) for label, name in plain.items()}
 
 
 def _turn(run: list[Piece], separator: str) -> Turn:

@@ -57,9 +57,7 @@ def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
         elif Path(path).is_dir():
             raise C2Error("This is a folder. Name a file in it.")
         else:
-            check_size(Path(path).stat().st_size, limit)
             with open(path, "rb") as file:
-                # A pipe or a device has no size until it is read.
                 data = file.read(limit + 1)
     except FileNotFoundError:
         raise C2Error("There is no such file. Check the path.") from None

@@ -50,7 +50,11 @@ _NOT_NAMES = frozenset(
 _SETTING = ("time", "place", "author")
 _ENTRANCE = re.compile(r"_?(?:Enter|Re-?enter|Exit|Exeunt|Flourish|Alarums?)\b(?![,!?])")
 _BRACKETS = re.compile(r"_?\[[^\[\]]*\]_?\.?|^_?\[[^\[\]]*$|\[[^\[\]\n]*(?=\n|$)|^[^\[\]]*\]_?$")
-_EXIT_IN_MARGIN = re.compile(r"(?<=   )(?:Exit|Exeunt)\b.*")
+# In the margin, or a line such as "Exit Ghost" that is not verse with the same first word.
+_EXIT = re.compile(
+    rf"(?<=   )(?:Exit|Exeunt)\b.*|^{_ENTRANCE.pattern}(?!.*[ \t](?!(?:and|with|all)\b)[a-z]).*\n?",
+    re.MULTILINE,
+)
 _UNDERLINE = re.compile(r"^={3,}$", re.MULTILINE)
 _PARENTHESES = re.compile(r"(?:^|(?<=[.?!—-]))\s?_?\([^()]*\)_?\.?|\((?=[A-Z_](?![ '’]))[^()]*\)")
 _ITALICS = re.compile(r"(?<!\w)_|_(?!\w)")
@@ -242,14 +246,7 @@ def _is_direction(text: str, capitals: set[str]) -> bool:
 
 
 def _spoken(words: str, in_parentheses: bool) -> str:
-    lines = _EXIT_IN_MARGIN.sub("", words).split("\n")
-    words = "\n".join(line for line in lines if not _ENTRANCE.match(line) or not _is_exit(line))
-    words = one_line(_BRACKETS.sub(" ", words))
+    words = one_line(_BRACKETS.sub(" ", _EXIT.sub("", words)))
     if in_parentheses:
         words = _PARENTHESES.sub(" ", words)
     return one_line(_ITALICS.sub("", words))
-
-
-def _is_exit(line: str) -> bool:
-    """Whether a line is "Exit Ghost", and not verse that starts with the same word."""
-    return all(not word[0].islower() or word in ("and", "with", "all") for word in line.split())

@@ -26,8 +26,12 @@ _BONEYARD = re.compile(r"/\*(?:[^*/]|\*(?!/)|/(?!\*))*+\*/")
 # Stands where a note or the boneyard was, so that its line does not end a speech.
 _GAP = "\0"
 _NOT_ACTION = re.compile(r"[#=]|\.\w|>.*[^<]$|[^a-z]*(?:TO|IN|OUT|BLACK)[:.]$")
-_PAGE_MARK = re.compile(r"\(MORE\)|(?:\d{1,4} {1,40})?\(?CONTINUED\)?:?[\s\d()]{0,80}|={3,}")
-_PAGE_NUMBER = re.compile(r" {40,200}\d{1,3}[A-Z]?\.? {0,80}")
+_PAGE_MARK = re.compile(
+    r" *+(?:\(MORE\)|(?:\d{1,4} {1,40})?\(?CONTINUED\)?:?[\s\d()]{0,80}|={3,})"
+    r"| {40,200}\d{1,3}[A-Z]?\.?"
+)
+# A shooting script has a star in the right margin of each changed line.
+_REVISION_MARK = re.compile(r"(?<! ) {2,}+\* *$")
 _CUE = re.compile(r"(@?)([^()^]{1,60}?)(?: {0,3}\([^()]{0,60}\)){0,4} {0,60}\^?:?")
 _NOT_A_NAME = re.compile(
     r"^[.!>#=~\[]|[!:,;-]$|\w\?| [-–—]{1,2} |\b(?:TO|POV|SHOT)$"
@@ -46,8 +50,7 @@ def read_screenplay(text: str, keep_action: bool = False) -> list[Turn]:
 def screenplay_pieces(text: str) -> Iterator[Piece]:
     """Each speech, and each line of action with no speaker. Headings and transitions go."""
     lines = _script_lines(text)
-    cues = _cues(lines)
-    margin = _margin(lines, cues)
+    cues, margin = _cues_and_margin(lines)
     opens, speech_end = True, 0
     for place, line in enumerate(map(str.strip, lines)):
         if place in cues:
@@ -75,17 +78,8 @@ def joint_names(label: str) -> tuple[str, ...]:
 def _script_lines(text: str) -> list[str]:
     text = _NOTE.sub(_GAP, _BONEYARD.sub(_GAP, _TITLE_PAGE.sub("", text)))
     kept = (line for line in text.split("\n") if _GAP not in line or line.strip(f"{_GAP} \t"))
-    lines = (_without_revision_mark(line.replace(_GAP, "").expandtabs(8)) for line in kept)
-    return [
-        line
-        for line in lines
-        if not _PAGE_MARK.fullmatch(line.strip()) and not _PAGE_NUMBER.fullmatch(line)
-    ]
-
-
-def _without_revision_mark(line: str) -> str:
-    """A shooting script has a star in the right margin of each changed line."""
-    return line.rstrip("* ") if line.rstrip().endswith("  *") else line
+    lines = (_REVISION_MARK.sub("", line.replace(_GAP, "").expandtabs(8)) for line in kept)
+    return [line for line in lines if not _PAGE_MARK.fullmatch(line.rstrip())]
 
 
 def _cues(lines: list[str]) -> dict[int, str]:
@@ -103,23 +97,22 @@ def _cues(lines: list[str]) -> dict[int, str]:
         is_name = place in capitals or (name_key(name) in known and not name.islower())
         if is_name and (is_above_words or is_set_in):
             cues[place] = name
-    return _in_line_with_the_rest(cues, lines)
+    return cues
 
 
-def _in_line_with_the_rest(cues: dict[int, str], lines: list[str]) -> dict[int, str]:
-    """Where names are indented, capitals at the margin are shots, and centred ones are titles."""
-    if not cues or median_low(_indent(lines[p]) for p in cues) < _left_edge(lines) + 10:
-        return cues
+def _cues_and_margin(lines: list[str]) -> tuple[dict[int, str], int | None]:
+    """The names, and the indent of the action if the speeches are all set further in."""
+    cues, edge = _cues(lines), _left_edge(lines)
+    if not cues or median_low(_indent(lines[place]) for place in cues) < edge + 10:
+        return cues, None
+    # Where names are indented, capitals at the margin are shots, and centred ones are titles.
     uses = Counter(cues.values())
-    edge = _left_edge(lines)
-    cues = {place: name for place, name in cues.items() if _indent(lines[place]) > edge + 2}
+    indents = {place: indent for place in cues if (indent := _indent(lines[place])) > edge + 2}
     first = next((p for p, line in enumerate(lines) if SCENE_HEADING.match(line.strip())), 0)
-    usual = median_low(_indent(lines[place]) for place in cues)
-    return {
-        place: name
-        for place, name in cues.items()
-        if place > first or uses[name] > 1 or _indent(lines[place]) == usual
-    }
+    usual = median_low(indents.values())
+    cues = {p: cues[p] for p in indents if p > first or uses[cues[p]] > 1 or indents[p] == usual}
+    spoken = (_indent(lines[place + 1] or lines[min(place + 2, len(lines) - 1)]) for place in cues)
+    return cues, edge if median_low(spoken) > edge + 2 else None
 
 
 def _name(line: str) -> str | None:
@@ -135,15 +128,6 @@ def _name(line: str) -> str | None:
 
 def _in_capitals(name: str) -> bool:
     return re.sub(r"\b(?:Ma?c|De|Di|La|Le)(?=[A-Z])| and ", "", name).isupper()
-
-
-def _margin(lines: list[str], cues: dict[int, str]) -> int | None:
-    """The indent of the action, in a script whose speeches are all set further in."""
-    edge = _left_edge(lines)
-    indents = [_indent(lines[place]) for place in cues]
-    spoken = [_indent(lines[place + 1] or lines[min(place + 2, len(lines) - 1)]) for place in cues]
-    is_indented = cues and median_low(indents) >= edge + 10 and median_low(spoken) > edge + 2
-    return edge if is_indented else None
 
 
 def _speech(

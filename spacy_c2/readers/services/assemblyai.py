@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from ...turns import Turn
-from ..json_values import as_text, dig, objects
-from ..tables.records import read_records
+from ..json_values import dig, objects
+from ..tables.records import channel_name, read_records
 
 _LISTS = ("utterances", "sentences", "paragraphs", "words")
 
@@ -25,12 +25,8 @@ def fits(value: Any) -> bool:
 def read(value: Any) -> list[Turn]:
     items = objects(_items(value), "the utterances or words")
     if not any(item.get("speaker") for item in items):
-        items = [item | {"speaker": _channel(item)} for item in items]
+        items = [item | {"speaker": channel_name(item.get("channel"))} for item in items]
     return read_records(items or [{"text": dig(value, "text")}], per_second=1000)
-
-
-def _channel(item: dict[str, Any]) -> str | None:
-    return None if item.get("channel") is None else f"ch_{as_text(item['channel'])}"
 
 
 def _items(value: Any) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 from ...turns import Turn
 from ..delimited import column_key
 from ..json_values import as_text, dig, objects
-from ..tables.records import read_records
+from ..tables.records import channel_name, read_records
 from ..times import seconds
 
 
@@ -23,8 +23,8 @@ def read(value: Any) -> list[Turn]:
         for place, word in enumerate(words):
             if word["speaker"]:
                 spoken[word["start"] or (place, 0), as_text(word["text"])] = word
-        channel = as_text(result.get("channelTag") or result.get("channel_tag") or None)
-        speaker, text = channel and f"ch_{channel}", dig(best, "transcript")
+        speaker = channel_name(result.get("channelTag") or result.get("channel_tag") or None)
+        text = dig(best, "transcript")
         segments.append({"speaker": speaker, "text": text, "start": dig(words, 0, "start")})
     return read_records(list(spoken.values()) or segments)
 

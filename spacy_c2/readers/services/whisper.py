@@ -19,9 +19,7 @@ def fits(value: Any) -> bool:
 
 def read(value: Any) -> list[Turn]:
     if isinstance(parts := dig(value, "transcription"), list):
-        return read_records(
-            list(_cpp_records(_whole_words(objects(parts, '"transcription"')))), 1000
-        )
+        return read_records(list(_cpp_records(objects(parts, '"transcription"'))), 1000)
     segments = objects(value if isinstance(value, list) else dig(value, "segments"), '"segments"')
     records = [record for segment in segments for record in _segment_or_its_words(segment)]
     words = objects(dig(value, "word_segments") or dig(value, "words"), '"words"')
@@ -30,20 +28,13 @@ def read(value: Any) -> list[Turn]:
     return read_records(records or [{"text": dig(value, "text")}])
 
 
-def _whole_words(segments: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """whisper.cpp can cut inside a word. Only a segment with a leading space then starts one."""
-    texts = [as_text(segment.get("text")) for segment in segments]
-    if not any(text.startswith(" ") for text in texts):
-        return segments
-    starts = [place for place, text in enumerate(texts) if not place or text.startswith(" ")]
-    return [segments[a] | {"text": "".join(texts[a:b])} for a, b in pairwise([*starts, len(texts)])]
-
-
 def _cpp_records(segments: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """whisper.cpp can mark where the speaker changes, without saying who speaks."""
+    """whisper.cpp can cut inside a word, and mark a change of speaker without saying who speaks."""
+    texts = [as_text(segment.get("text")) for segment in segments]
+    starts = [place for place, text in enumerate(texts) if text.startswith(" ")]
     changes = 0
-    for segment in segments:
-        text = as_text(segment.get("text"))
+    for start, end in pairwise(sorted({0, *(starts or range(len(texts))), len(texts)})):
+        segment, text = segments[start], "".join(texts[start:end])
         yield {
             "speaker": segment.get("speaker"),
             "text": _MARK.sub("", text),

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ...turns import Turn
-from ..delimited import column_key
 from ..json_values import dig, objects
 from .records import read_records, roles_of
 from .saved import are_saved_turns, read_saved_turns
@@ -18,7 +17,7 @@ def read_json_records(value: Any) -> list[Turn]:
     if isinstance(value, dict):
         value = _wrapped(value) or [value]
     records = objects(value, "the transcript")
-    if records and "text" not in _roles(records[0]) and all(map(_wrapped, records)):
+    if records and "text" not in roles_of(records[0]) and all(map(_wrapped, records)):
         # Each line is a whole conversation.
         records = [
             record | {"conversation_id": number}
@@ -55,8 +54,4 @@ def _wrapped(value: dict[str, Any]) -> list[Any]:
         if isinstance(items, list) and isinstance(dig(items, 0), dict)
     ]
     wanted = ("text", "speaker")
-    return max(lists, key=lambda items: [r in _roles(items[0]) for r in wanted], default=[])
-
-
-def _roles(record: dict[str, Any]) -> set[str]:
-    return roles_of(map(column_key, record))
+    return max(lists, key=lambda items: [r in roles_of(items[0]) for r in wanted], default=[])

@@ -1,7 +1,7 @@
 """Rows with the usual column names, from tables, JSON lines, ConvoKit and recognisers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -52,8 +52,10 @@ class Row(NamedTuple):
     conversation: str
 
 
-def roles_of(keys: Iterable[str]) -> set[str]:
-    return {role for key in keys for role, ranks in _RANKS.items() if key in ranks}
+def roles_of(names: Iterable[str]) -> set[str]:
+    return {
+        role for key in map(column_key, names) for role, ranks in _RANKS.items() if key in ranks
+    }
 
 
 def choose_columns(names: Sequence[str]) -> dict[str, str]:
@@ -90,7 +92,7 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
         per_second = 1000
     rows = [row for record in records if (row := _row(record, columns)).text]
     if "speaker" not in columns:
-        rows = _with_labels(rows)
+        rows = list(_with_labels(rows))
     times = _times([row.stamp for row in rows], per_second, columns.get("time", ""))
     are_words = sum(" " in row.text for row in rows) * 10 < len(rows) and "time" in columns
     pieces: list[Piece] = []
@@ -101,6 +103,10 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
         opens = is_unknown or row.conversation != before.conversation
         pieces.append(Piece(speakers, row.text, time, opens))
     return join(pieces)
+
+
+def channel_name(number: Any) -> str | None:
+    return None if number is None else f"ch_{as_text(number)}"
 
 
 def interleaved(words: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -117,19 +123,15 @@ def interleaved(words: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [word for _, word in sorted(keyed, key=lambda pair: pair[0])]
 
 
-def _with_labels(rows: list[Row]) -> list[Row]:
+def _with_labels(rows: list[Row]) -> Iterator[Row]:
     """With no column for them, the speakers may stand before the words."""
     marks = find_labels([row.text for row in rows], in_captions=True)
-    if len(marks) == len({mark.person for mark in marks.values()}) < len(rows):
-        return rows
+    is_chance = len(marks) == len({mark.person for mark in marks.values()}) < len(rows)
     speakers: tuple[str, ...] = ()
-    labelled = []
     for place, row in enumerate(rows):
-        speakers, start = (
-            (marks[place].speakers, marks[place].end) if place in marks else (speakers, 0)
-        )
-        labelled.append(row._replace(speakers=speakers, text=row.text[start:]))
-    return labelled
+        if place in marks and not is_chance:
+            speakers, row = marks[place].speakers, row._replace(text=row.text[marks[place].end :])
+        yield row._replace(speakers=speakers)
 
 
 def _in_milliseconds(records: Sequence[dict[str, Any]], start: str, text: str) -> bool:
@@ -167,7 +169,7 @@ def _with_dates(
 def _check_words_are_in_one_column(records: Sequence[dict[str, Any]], column: str) -> None:
     for number, record in enumerate(records, start=1):
         others = (key for key, value in record.items() if isinstance(value, str) and value.strip())
-        if column not in record and "text" in roles_of(map(column_key, others)):
+        if column not in record and "text" in roles_of(others):
             raise C2Error(f"Record {number} has no {column!r}, as the others do. Use one name.")
 
 
