@@ -11,7 +11,13 @@ from ..wording import one_line, reads_as_talk, sounds_spoken
 from .text import read_text
 
 _NUMBERED = re.compile(r"\s*([0-9]{1,4})(?:\s+|$)")
-_NOTE = re.compile(r"^\([^()]{1,400}\)$", re.MULTILINE)
+_NOTE = re.compile(
+    r"^\([^()]{1,400}\)$|\((?i:by M[rs]s?\.) [^()]{1,40}\)"
+    r"|^[A-Z][A-Z .]{2,40},\s(?:.*\n){0,2}?.*\bsworn\b[^:?]{0,120} follows:$",
+    re.MULTILINE,
+)
+# A deposition on video has the time of day in either margin.
+_CLOCK = re.compile(r"^ *\d\d:\d\d(?::\d\d)?(?= +\d\d?\b)|(?<=   )\d\d:\d\d(?::\d\d)? *$", re.M)
 
 
 def has_line_numbers(text: str) -> bool:
@@ -34,7 +40,7 @@ def read_court(text: str) -> list[Turn]:
 
 def _lines(text: str) -> list[str]:
     # Reporters' software pads with middle dots.
-    return [line for line in text.replace("·", " ").split("\n") if line.strip()]
+    return [line for line in _CLOCK.sub("", text.replace("·", " ")).split("\n") if line.strip()]
 
 
 def _numbers(lines: list[str]) -> dict[int, int]:

@@ -6,8 +6,8 @@ from ..labels.names import label_of
 from ..times import CLOCK
 from ..wording import ends_sentence, reads_as_talk, sounds_spoken
 
-_IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(|!\[", re.MULTILINE)
-_IMAGE = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[^\[\]\n]*\])")
+_IS_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\\\[|^__|\]\(|!\[|<img ", re.MULTILINE)
+_IMAGE = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[^\[\]\n]*\])|<img [^<>]*>")
 _LINK_TARGET = re.compile(r"^\\?\[[^\[\]\n]{1,80}\]: <?(?:data:|https?://)\S*(?: \".*\")? *$", re.M)
 _LINKED_TIME = re.compile(rf"(\[{CLOCK}\])\([^()\s]*\)")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]\n]*)\]\((?:https?:|mailto:|[#/?])[^()\n]*\)")
@@ -22,7 +22,7 @@ _HEADING = re.compile(
     r"#{1,6}\s|[-=*_ ]{3,}$|\*\*$|```|(?:PART|CHAPTER|SECTION|SEGMENT) [A-Z\d]{1,6}$"
     # The parts of an earnings call and of a trial.
     r"|(?i:prepared remarks|questions?[ -](?:and|&)[ -]answers?(?: session)?"
-    r"|(?:company|corporate|(?:conference )?call) participants):?$|Presentation$"
+    r"|(?:company|corporate|(?:conference )?call) participants):?$|Presentation$|Contents:$"
     r"|(?:(?:RE-?)?(?:DIRECT|CROSS)[ -])?EXAMINATION(?: BY .{1,40})?$"
     r"|BY (?:M[RS]S?|DR)\. [^:]{1,40}:$"
 )
@@ -33,9 +33,13 @@ _NOTICE = re.compile(
     r"|(?!.*\b(?:I|you|he|she|we|they)\b(?![/.)]))[^:?!]{0,80}(?:started|stopped) transcription"
     r"|AI-generated content may be incorrect\.?"
     r"|(?-i:(?:[A-Z][\w'’,-]{1,30} ){2,5})(?:joined|left) the meeting"
-    r"|\[?page [SH]?\d{1,6}\]?"
+    r"|\[?page [SH]?\d{1,6}\]?|duration: \d{1,3} minutes"
     r"|end of (?:the )?(?:transcript|recording|interview)\.?",
     re.IGNORECASE,
+)
+# What follows the speech of an earnings call or a deposition.
+_BACK_MATTER = re.compile(
+    r"Call participants:|(?:REPORTER['’]S )?CERTIFICAT(?:E|ION)(?: OF [A-Z ]{0,30}REPORTER)?"
 )
 # Directions are in the present tense and the third person.
 _ASIDE = re.compile(
@@ -52,8 +56,15 @@ def plain_lines(text: str) -> list[str]:
         text = _LINKED_TIME.sub(r"\1", _ANCHOR.sub("", _IMAGE.sub("", text)))
         text = _with_colons(_LINK.sub(r"\1", text))
         text = _ESCAPE.sub(r"\1", _BOLD.sub(r"\2", text))
-    lines = (line.strip() for line in _ITALIC_LABEL.sub(r"\2:", text).split("\n"))
-    return [line for line in lines if not _NOTICE.fullmatch(line.strip("#*_[]() "))]
+    lines = [line.strip() for line in _ITALIC_LABEL.sub(r"\2:", text).split("\n")]
+    ends = (
+        p for p, line in enumerate(lines) if p * 2 > len(lines) and _BACK_MATTER.fullmatch(line)
+    )
+    return [
+        line
+        for line in lines[: max(ends, default=None)]
+        if not _NOTICE.fullmatch(line.strip("#*_[]() "))
+    ]
 
 
 def _with_colons(text: str) -> str:

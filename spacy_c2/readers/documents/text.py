@@ -13,7 +13,7 @@ from ..times import CLOCK, seconds, without_stamps
 from .front_matter import front_matter, notes_between, notes_end
 from .furniture import is_aside, is_direction, is_heading, plain_lines
 
-_DAY = r"(?:\d{4}-\d\d-\d\d[ T])?"
+_DAY = r"(?:\d{4}-\d\d-\d\d[ T]|[A-Z][a-z]{2} \d\d )?"
 _RANGE = rf"({CLOCK}(?: ?[AP]M)?)(?:\]? {{0,3}}(?:-->|[-–—]|to) {{0,3}}\[?{CLOCK})?"
 _STAMP_LINE = re.compile(rf"[#*_ ]{{0,9}}[\[(]?{_RANGE}[\])]?[:*_]{{0,3}}")
 _BRACKETED = re.compile(rf"[\[(]{_DAY}{_RANGE}[\])](?:\s?[-–—:](?=\s))?\s*")
@@ -28,7 +28,8 @@ _ZOOM_CHAT = re.compile(r"From {1,3}([^:]{1,80}?)(?: {1,3}[Tt]o {1,3}[^:]{1,80})
 # As in "Ana: (smiling) Hello."
 _MANNER = re.compile(r"^\([a-z][^()\n]{2,80}\) (?=[A-Z])")
 _BULLET = re.compile(r"(?:[-*•]|>{1,3})\s+")
-_IRC_NOTICE = re.compile(r"(?:\*{1,3}|-!-|-{2,3}>?|<--|={3}) ")
+_IRC_NOTICE = re.compile(r"(?:\*{1,4}|-!-|-{2,3}>?|<--|=[=!]=)\s")
+_WEECHAT_NICK = re.compile(r"(?<=^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\t)([@+%]?[\w\[|][^\s:]{0,30})\t")
 
 
 class _Line(NamedTuple):
@@ -105,7 +106,7 @@ def _timed_lines(lines: list[str]) -> Iterator[_Line]:
         if stamp := _STAMP_LINE.fullmatch(line):
             section_time = waiting = seconds(stamp[1])
             continue
-        words, time = _split_time(line, all_timed)
+        words, time = _split_time(_WEECHAT_NICK.sub(r"<\1> ", line), all_timed)
         if words:
             time, waiting = waiting if time is None else time, None
         yield _Line(without_stamps(words), time, section_time)

@@ -16,7 +16,8 @@ from .names import Kind, introduces, kind_of
 from .shapes import Mark, Shape, possible_marks
 
 _SOUND = re.compile(r"(?i)\b(?:music|applause|laugh\w*|cheer\w*|silence|noise|inaudible|bleep)\b")
-_ASIDE = re.compile(r" ?\([^()]*\)$")
+_ASIDE = re.compile(r"(?: ?\([^()]*\))+$")
+_IS_PERSON = re.compile(r"Operator$|(?:Mrs?|Ms|Madam|Sir|Dame) ")
 _MAX_LINES_A_TURN = 10
 # A shorter line was ended by its writer, and not by the margin.
 _WRAPPED_WIDTH = 45
@@ -139,7 +140,7 @@ def _labels(candidates: list[_Candidate], filled: int) -> dict[int, Mark]:
         is_talk = sounds_spoken(one.words) or reads_as_talk(one.words)
         if one.mark.shape is Shape.ABOVE:
             has_job = " " in label and one.mark.end > len(label)
-            is_bare = one.mark.end == len(label) and (count > 1 or label == "Operator")
+            is_bare = one.mark.end == len(label) and (count > 1 or bool(_IS_PERSON.match(label)))
             return one.kind is Kind.NAME and (has_job or is_bare) and not reads_as_talk(label)
         if one.mark.shape is Shape.ANGLE:
             return one.kind is Kind.NAME

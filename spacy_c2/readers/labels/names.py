@@ -25,7 +25,7 @@ _SENTENCE_WORDS = frozenset(
     "this that here there one thing so and but like things anyway also well ok okay first "
     "second next then finally".split()
 )
-_NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]?|(?:IN|EX)T(?:ERIOR|\..*)?")
+_NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]?|(?:IN|EX)T(?:ERIOR|\..*)?|BY (?:M[RS]S?|DR)\. .*")
 _STARTS_CLAUSE = re.compile(r"(?:[Ff]or|[Ii]n|[Bb]y|[Aa]s|[Tt]o|[Tt]hen|[Aa]nother) ")
 _STARTS_PHRASE = re.compile(r"(?i)(?:the|an?|two|three) ")
 _DESCRIPTION = re.compile(

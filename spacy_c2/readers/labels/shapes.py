@@ -20,7 +20,9 @@ _TITLE = (
 )
 _WORD = r"[^\W\d_a-z](?:[\w'’]|-(?!-)){0,30}"
 _NAME = rf"(?:[A-Z][a-z]{{0,3}}\. )?{_WORD}(?: (?:[A-Z]\.|{_WORD}|van|von|der?|la)){{0,4}}"
-_JOB = r"(?: ?-- ?| [-–—] |—|, )[A-Z][^:?!]{1,120}?"
+_JOB = r"(?: ?-- ?| [-–—] |—|, )[A-Z][^:?!]{1,120}?|(?: \([A-Z][^():]{0,60}\)){2}"
+# Hansard puts a minister's name after the office.
+_OFFICE = re.compile(rf"The [A-Z][^():.]{{0,80}} (?:of|for) [^():.]{{1,80}} \(({_NAME})\)(:|$)")
 _HAS_JOB_TITLE = re.compile(r"[|(@]| [-–] |, .* (?:of|for) ")
 
 
@@ -31,13 +33,14 @@ class Shape(Enum):
     LISTED = re.compile(rf"(?:#{{1,6}}|\d{{1,4}}[.)]|[-*•]|>{{1,3}})\s+{_COLON}")
     ANGLE = re.compile(r"<[@+% ]?([^\s<>:/=]{1,40}(?: [^\s<>:=]{1,20}){0,2})>\s")
     BRACKET = re.compile(
-        r"\[([A-Z][^\[\]:]{0,40})\] +(?=[^\s\[])|[\[(]((?i:speaker)[ _]\S{1,3})[\])]"
+        r"\[([A-Z][^\[\]:]{0,40}?)(?:, [a-z ]{1,30})?\] +(?=[^\s\[])"
+        r"|[\[(]((?i:speaker)[ _]\S{1,3})[\])]"
     )
     SEMICOLON = re.compile(r"([^;:]{1,40});\t|([A-Z][A-Z .\d]{1,40}); ")
     DASH = re.compile(r"([A-Z][^:]{0,40}?) [-–—] ")
     # "Mr. ROE of Ohio. Thank you" in a legislature, and "Q. Did you?" in a court.
     RECORD = re.compile(
-        rf"({_TITLE}(?: {_WORD}){{1,3}}(?: of {_NAME}| pro tempore)?)"
+        rf"({_TITLE}(?: {_WORD}){{1,3}}(?: of {_NAME})?)(?: pro tempore)?"
         r"(?: \([^()]{1,60}\)| \[[a-z ]{1,20}\])?\. |([QA])(?:\.(?:\s|$)|\t|  )"
     )
     # "Ana Silva -- Acme -- Analyst" on a line of its own, in an earnings call.
@@ -64,6 +67,9 @@ class Mark(NamedTuple):
 def possible_marks(line: str) -> Iterator[Mark]:
     start = len(line) - len(line.lstrip().lstrip("\ufeff"))
     line = line.rstrip()
+    if minister := _OFFICE.match(line, start):
+        yield Mark(minister[1], Shape.COLON if minister[2] else Shape.ABOVE, minister.end())
+        return
     for shape in Shape:
         match = shape.value.match(line, start)
         if match and (label := one_line(next(filter(None, match.groups())))):

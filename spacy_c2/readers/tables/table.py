@@ -50,8 +50,10 @@ def _records(text: str, header: Header, text_place: int) -> Iterator[dict[str, s
     # R numbers the rows, in a first column that has no header.
     is_wider = all(len(cells) == len(header.cells) + 1 and cells[0].isdigit() for _, cells in rows)
     has_row_names = is_wider and len(rows) > 1 and any(cells[-1] for _, cells in rows)
+    # R quotes all text, and writes a bare NA for what is missing.
+    missing = "NA" if text.startswith('"') and '"NA"' not in text else ""
     for number, row in rows:
-        cells = [unescape(cell) for cell in row[has_row_names:]]
+        cells = ["" if cell == missing else unescape(cell) for cell in row[has_row_names:]]
         if any(cells[len(header.cells) :]):
             raise C2Error(
                 f"Line {number} has {len(cells)} cells and the header has {len(header.cells)}. "
