@@ -15,28 +15,25 @@ def merged(cast: list[Entry], extra: list[Entry]) -> list[Entry]:
     result = list(cast)
     places = {key: place for place, entry in enumerate(cast) for key in _keys(entry)}
     for entry in extra:
-        place = places.get(name_key(entry.get("id") or entry["name"]))
-        if place is None:
-            place = places.get(name_key(entry["name"]))
-        if place is None or _ids_differ(result[place], entry):
+        keys = (name_key(entry.get("id") or entry["name"]), name_key(entry["name"]))
+        place = next((places[key] for key in keys if key in places), None)
+        if place is None or len({result[place].get("id"), entry.get("id")} - {None}) > 1:
             place = len(result)
             result.append(entry)
         else:
             known = result[place]
-            names = [*known.get("aliases", ()), entry["name"], *entry.get("aliases", ())]
-            aliases = [name for name in dict.fromkeys(names) if name != known["name"]]
+            _, *aliases = dict.fromkeys([*names_of(known), *names_of(entry)])
             result[place] = known | entry | {"name": known["name"], "aliases": aliases}
         places.update(dict.fromkeys(_keys(entry), place))
     return result
 
 
+def names_of(entry: Entry) -> list[str]:
+    return [entry["name"], *entry.get("aliases", ())]
+
+
 def _keys(entry: Entry) -> list[str]:
-    names = (entry["name"], entry.get("id") or entry["name"], *entry.get("aliases", ()))
-    return [name_key(name) for name in names]
-
-
-def _ids_differ(one: Entry, other: Entry) -> bool:
-    return "id" in one and "id" in other and one["id"] != other["id"]
+    return [name_key(name) for name in (*names_of(entry), entry.get("id") or entry["name"])]
 
 
 def checked(entries: Any) -> list[Entry]:

@@ -54,10 +54,8 @@ def cast_for(transcript_path: str | Path, shared: list[Entry]) -> list[Entry]:
     """The shared cast as it holds for a transcript, extended by `NAME.cast.yml` beside it."""
     with naming(transcript_path):
         shared = resolve_scopes(shared, transcript_path)
-    if str(transcript_path) == "-":
-        return list(shared)
     path, found = Path(transcript_path), casts_beside(transcript_path)
-    if not found:
+    if not found or str(path) == "-":
         return list(shared)
     if len(found) > 1:
         raise C2Error(f"{path}: {found[0].name} and {found[1].name} are both its cast. Keep one.")

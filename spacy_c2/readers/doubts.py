@@ -33,8 +33,19 @@ def left_out(lines: list[str], turns: list[Turn]) -> list[tuple[int, str]]:
     return [(number, line.strip()) for number, line in enumerate(lines, 1) if is_lost(line)]
 
 
-def doubts(lines: list[str], turns: list[Turn], is_script: bool) -> Iterator[str]:
+def doubts(format: str, turns: list[Turn], lines: list[str]) -> Iterator[str]:
     """What suggests a misreading, the likeliest cause first."""
+    # The others state who speaks, so that no guess needs a check.
+    if lines and format not in ("prose", "childes", "whatsapp"):
+        yield from _guesses(lines, turns, is_script=format in ("fountain", "screenplay", "play"))
+    if format != "prose" and not _speakers(turns):
+        yield (
+            'The file names no speakers, so "I" and "you" get no name. Export it with speaker '
+            "labels, or pass --input-format prose if it has none."
+        )
+
+
+def _guesses(lines: list[str], turns: list[Turn], is_script: bool) -> Iterator[str]:
     speakers = _speakers(turns)
     lost = dict(left_out(lines, turns))
     names = " ".join(speakers).casefold()

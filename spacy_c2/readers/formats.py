@@ -1,7 +1,7 @@
 """The formats by name, and the reading of a file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,8 +48,6 @@ _JSON_READERS: dict[str, Callable[[Any], list[Turn]]] = {
     "convokit": read_json_records,
 }
 FORMATS = ("docx", "json", *_SCRIPT_READERS, *_TEXT_READERS, *_JSON_READERS)
-# Formats that state who speaks, so that no guess needs a check.
-_STATED = ("prose", "childes", "whatsapp", "csv", "tsv", *_JSON_READERS)
 _ZIP = b"PK\x03\x04"
 _MARKUP = re.compile(r"\s*(?:(\{\\rtf)|<(?:!doctype|\?xml|html|body|cite)[ >])", re.IGNORECASE)
 
@@ -102,20 +100,9 @@ def read_file(
                 f"Read as {input_format}, the file has no speech. "
                 "Check the export, or name its format with --input-format."
             )
-        if doubt := next(_doubts(reading), None):
+        if doubt := next(doubts(*reading), None):
             warn(doubt)
     return reading
-
-
-def _doubts(reading: Reading) -> Iterator[str]:
-    name, turns, lines = reading
-    if name not in _STATED:
-        yield from doubts(lines, turns, is_script=name in ("fountain", "screenplay", "play"))
-    if name != "prose" and not any(turn.speakers for turn in turns):
-        yield (
-            'The file names no speakers, so "I" and "you" get no name. Export it with speaker '
-            "labels, or pass --input-format prose if it has none."
-        )
 
 
 def _read_as(text: str, name: str, keep_action: bool) -> Reading:

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from ..people.cast import name_key
-from .cast_entries import Entry, checked
+from .cast_entries import Entry, checked, names_of
 
 _SIGN = "::"
 
@@ -24,7 +24,7 @@ def resolve_scopes(cast: list[Entry], transcript_path: str | Path) -> list[Entry
 
     A scope is the end of a path. Where `a.vtt` and `may/a.vtt` both fit, the longer one holds.
     """
-    names = [name for entry in cast for name in _names(entry) if is_scoped(name)]
+    names = [name for entry in cast for name in names_of(entry) if is_scoped(name)]
     if not names:
         return list(cast)
     path = _parts(Path(os.path.abspath(transcript_path)).as_posix())
@@ -38,17 +38,13 @@ def resolve_scopes(cast: list[Entry], transcript_path: str | Path) -> list[Entry
         # Here, the scoped label wins over the same label on somebody else.
         kept = [
             labels.get(name, name)
-            for name in _names(entry)
+            for name in names_of(entry)
             if name in labels or not (name in scopes or name_key(name) in claimed)
         ]
         if kept:
             id = entry.get("id", entry["name"])
             resolved.append(entry | {"id": id, "name": kept[0], "aliases": kept[1:]})
     return checked(resolved)
-
-
-def _names(entry: Entry) -> list[str]:
-    return [entry["name"], *entry.get("aliases", ())]
 
 
 def _parts(path: str) -> tuple[str, ...]:

@@ -23,7 +23,8 @@ _OFFSET = re.compile(r"((?:\d{1,4}:){0,2}\d{1,15})(?:[.,](\d{1,20}))? ?(s|secs?|
 _STAMP = re.compile(rf" ?(?:\[{CLOCK}\]|\(\d{{1,2}}:\d\d:\d\d\))")
 _STAMP_IN_NOTE = re.compile(rf"(\[[A-Za-z ]{{1,30}}) {CLOCK}\]")
 _EXPONENT = re.compile(r"\d(?:\.\d{1,20})?[eE][+-]?\d\d?")
-_FRAMES = re.compile(r"(\d\d[:;]\d\d[:;]\d\d)[:;]\d\d")
+# A video editor's timecode. The frame rate is not stated, so the frames are left out.
+_FRAMES = re.compile(r"^(\d\d)[:;](\d\d)[:;](\d\d)[:;]\d\d$")
 _AFTERNOON = re.compile(
     r"^p\.? ?m|nachm|^mittag|abend|noon|evening|tarde|午後|下午|中午|晚上|오후|م|^μ\. ?μ"
     r"|^(?:ös|em|ip|odp|du|ch|ptg|пп|अपराह्न)\.?$",
@@ -37,10 +38,7 @@ def seconds(text: str) -> float | None:
     """The value of "1:02:03,5", "2:03", "123.5s" or "2:03 PM"."""
     if _EXPONENT.fullmatch(text):
         return float(text)
-    if frames := _FRAMES.fullmatch(text):
-        # A video editor's timecode. The frame rate is not stated, so the frames are left out.
-        text = frames[1].replace(";", ":")
-    match = _OFFSET.fullmatch(text.strip(" []()"))
+    match = _OFFSET.fullmatch(_FRAMES.sub(r"\1:\2:\3", text).strip(" []()"))
     if not match:
         return None
     fields = [int(field) for field in match[1].split(":")]
@@ -49,17 +47,6 @@ def seconds(text: str) -> float | None:
         fields = [_hour(fields[0], unit), *fields[1:], 0, 0][:3]
     whole = sum(field * 60**place for place, field in enumerate(reversed(fields)))
     return float(f"{whole}.{match[2] or 0}") / (1000 if unit == "ms" else 1)
-
-
-def from_days(days: Sequence[float | None]) -> list[float | None]:
-    """A spreadsheet's times as whole seconds. Dates count from the first."""
-    first = min(day for day in days if day is not None)
-    start = first if first >= 1 else 0
-    return [None if day is None else float(round((day - start) * 86_400)) for day in days]
-
-
-def is_date_time(text: str) -> bool:
-    return _DATE_TIME.fullmatch(text) is not None
 
 
 def without_stamps(text: str) -> str:

@@ -15,7 +15,10 @@ _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
 _ARROW = r"\s{0,40}(?:--?|[–—]) ?>\s{0,40}|(?<=\.\d{3}),(?=[\d:]{7,8}\.\d{3}$)"
 _TIMING = re.compile(rf"({_TIME})(?:{_ARROW}){_TIME}(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"\w{0,4}:[\w:.,]{0,20} {0,9}-->|-->|\d\d:\d\d:\d\d[.,][\d:., >-]*$")
-_COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+# A comment starts a block, and runs to an empty line or to the next cue.
+_COMMENT = re.compile(
+    r"\n[ \t]*\n[ \t]*(?:NOTE|STYLE|REGION)(?!\S|.*-->).*(?:\n(?!.*-->)[ \t]*\S.*)*"
+)
 _UNPADDED = re.compile(r"\d{1,2}:\d:|\d{1,2}:\d{1,2}:\d\.")
 _INDEX = re.compile(r"[0-9]{1,9}")
 
@@ -35,14 +38,10 @@ def read_blocks(text: str) -> tuple[list[TimedBlock], bool]:
     is_vtt = text.lstrip().startswith("WEBVTT")
     stamps: list[str] = []
     bodies: list[list[str]] = [[]]
-    index, above, in_comment = 0, "", False
+    if is_vtt:
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    index = 0
     for number, line in enumerate((line.strip() for line in text.split("\n")), start=1):
-        # A comment starts a block, and runs to an empty line or to the next cue.
-        starts_comment = is_vtt and not above and _COMMENT.match(line) is not None
-        in_comment = (in_comment or starts_comment) and bool(line) and "-->" not in line
-        above = line
-        if in_comment:
-            continue
         if timing := _TIMING.fullmatch(line):
             index = _pop_identifier(bodies[-1], index, not stamps, is_vtt)
             stamps.append(timing[1])
@@ -56,11 +55,10 @@ def read_blocks(text: str) -> tuple[list[TimedBlock], bool]:
             bodies[-1].append(line)
     # Teams pads no field, so its 0:0:2.90 is two seconds and ninety milliseconds.
     unpadded = any(map(_UNPADDED.match, stamps))
-    blocks = [
-        TimedBlock(seconds(_padded(stamp) if unpadded else stamp), list(filter(None, body)))
-        for stamp, body in zip(stamps, bodies[1:], strict=True)
-    ]
-    return blocks, unpadded
+    if unpadded:
+        stamps = [re.sub(r"(?<=\.)\d+", lambda part: part[0].zfill(3), stamp) for stamp in stamps]
+    cues = zip(stamps, bodies[1:], strict=True)
+    return [TimedBlock(seconds(stamp), list(filter(None, body))) for stamp, body in cues], unpadded
 
 
 def _pop_identifier(lines: list[str], index: int, is_first: bool, is_vtt: bool) -> int:
@@ -78,8 +76,3 @@ def _pop_identifier(lines: list[str], index: int, is_first: bool, is_vtt: bool) 
     if is_vtt and starts_block:
         lines.pop()
     return index
-
-
-def _padded(stamp: str) -> str:
-    clock, _, milliseconds = stamp.partition(".")
-    return f"{clock}.{milliseconds:0>3}" if milliseconds else stamp

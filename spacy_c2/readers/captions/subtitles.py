@@ -97,14 +97,10 @@ def _without_highlights(blocks: list[TimedBlock]) -> Iterator[TimedBlock]:
         reached = max(reached, underline)
 
 
-def _by_voice(line: _Line) -> Iterator[_Line]:
+def _by_voice(line: _Line) -> list[_Line]:
     """Broadcast captions mark a new speaker with ">>", in the middle of a line too."""
-    if line.voice or " >> " not in line.text:
-        yield line
-        return
-    first, *others = line.text.split(" >> ")
-    yield line._replace(text=first)
-    yield from (_Line(text, line.time, False, None, True) for text in others)
+    first, *others = [line.text] if line.voice else line.text.split(" >> ")
+    return [line._replace(text=first), *(_Line(t, line.time, False, has_dash=True) for t in others)]
 
 
 def _without_rolling_repeats(lines: list[_Line], has_word_times: bool) -> list[_Line]:

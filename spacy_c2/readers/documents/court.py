@@ -57,9 +57,5 @@ def _unnumbered(lines: list[str]) -> list[str]:
     if breaks:
         breaks += [(-1, min(numbers)), (max(numbers), len(lines))]
     margins = {place for last, first in breaks for place in range(last + 1, first)}
-    words = (
-        line.lstrip().lstrip("0123456789") if place in numbers else line
-        for place, line in enumerate(lines)
-        if place not in margins
-    )
-    return [line.strip() for line in words if line.strip()]
+    words = (_NUMBERED.sub("", line, 1) if p in numbers else line for p, line in enumerate(lines))
+    return [line.strip() for place, line in enumerate(words) if line and place not in margins]

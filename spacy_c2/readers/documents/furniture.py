@@ -93,7 +93,5 @@ def is_aside(text: str) -> bool:
 def is_direction(line: str) -> bool:
     """Whether a whole line is a note such as "[Music]" or "(They leave.)"."""
     line = line.strip("*_ ")
-    if re.fullmatch(r"\[[^\[\]]*\]", line):
-        return not is_aside(line)
-    in_parentheses = re.fullmatch(r"\([^()]*\)", line) is not None
-    return in_parentheses and not sounds_spoken(line) and not is_aside(line)
+    in_parentheses = re.fullmatch(r"\([^()]*\)", line) and not sounds_spoken(line)
+    return bool(in_parentheses or re.fullmatch(r"\[[^\[\]]*\]", line)) and not is_aside(line)

@@ -26,7 +26,6 @@ _LAYOUTS = (
     (re.compile(rf"{_TIME}\n{_NAME}"), True),
 )
 _TIME_AT_EDGE = re.compile(rf"^@?{_TIME}|\d:\d\d[\])]?$")
-_COMES_OR_GOES = re.compile(r" (?:joined|left) the meeting$")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d/\d")
 
 
@@ -41,8 +40,9 @@ def read_otter(text: str) -> list[Turn]:
     headings = _find_headings(lines)
     first = min(headings, default=len(lines))
     # Otter gives a time alone to speech that it has no speaker for.
-    first = next((place for place in range(first) if _starts_recording(lines[place])), first)
+    first = next((p for p in range(first) if re.fullmatch(rf"(?=0:){CLOCK}", lines[p])), first)
     names = {heading.name for heading in headings.values()}
+    notices = {f"{name} {verb} the meeting" for name in names for verb in ("joined", "left")}
     front = front_matter(lines[:first], names)
     pieces = [Piece((), line) for place, line in enumerate(lines[:first]) if place not in front]
     speakers: tuple[str, ...] = ()
@@ -51,9 +51,7 @@ def read_otter(text: str) -> list[Turn]:
         if heading := headings.get(place):
             speakers, time, opens = (heading.name,), heading.time, is_placeholder(heading.name)
             words_start = place + heading.height
-        elif place < words_start or (
-            (m := _COMES_OR_GOES.search(line)) and line[: m.start()] in names
-        ):
+        elif place < words_start or line in notices:
             continue
         elif stamp := _STAMP.fullmatch(line):
             time = seconds(stamp["time"])
@@ -73,10 +71,6 @@ def count_headings(lines: list[str]) -> int:
 def _find_headings(lines: list[str]) -> dict[int, _Heading]:
     """The headings of the layout that fits most lines, by their place."""
     return max((_headings(lines, *layout) for layout in _LAYOUTS), key=len)
-
-
-def _starts_recording(line: str) -> bool:
-    return line.startswith("0:") and _STAMP.fullmatch(line) is not None
 
 
 def _headings(lines: list[str], layout: re.Pattern[str], is_plain: bool) -> dict[int, _Heading]:

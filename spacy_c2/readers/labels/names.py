@@ -56,6 +56,7 @@ def looks_like_speaker(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def kind_of(label: str) -> Kind:
+    label = label.removesuffix(" pro tempore")
     name = split_label(label).name
     if _HEADING.fullmatch(label) or OPENER.fullmatch(label):
         return Kind.DESCRIPTION if _ROLE.fullmatch(label) else Kind.HEADING

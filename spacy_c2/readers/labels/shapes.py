@@ -40,7 +40,7 @@ class Shape(Enum):
     DASH = re.compile(r"([A-Z][^:]{0,40}?) [-–—] ")
     # "Mr. ROE of Ohio. Thank you" in a legislature, and "Q. Did you?" in a court.
     RECORD = re.compile(
-        rf"({_TITLE}(?: {_WORD}){{1,3}}(?: of {_NAME})?)(?: pro tempore)?"
+        rf"({_TITLE}(?: {_WORD}){{1,3}}(?: of {_NAME}| pro tempore)?)"
         r"(?: \([^()]{1,60}\)| \[[a-z ]{1,20}\])?\. |([QA])(?:\.(?:\s|$)|\t|  )"
     )
     # "Ana Silva -- Acme -- Analyst" on a line of its own, in an earnings call.

@@ -109,10 +109,10 @@ def _blocks(text: str) -> list[_Block]:
     text = _UNDERLINE.sub("", text)
     lines = [line.strip() for line in text.split("\n")]
     indents = [len(line) - len(line.lstrip()) for line in text.split("\n")]
-    above = ["", *lines]
-    names = {place: name for place, line in enumerate(lines) if (name := _block(line).name)}
+    above = [_block(line) for line in ["", *lines]]
+    names = {place: block.name for place, block in enumerate(above[1:]) if block.name}
     uses = Counter(names.values())
-    inside = [bool(above[place]) for place, name in names.items() if uses[name] > 1]
+    inside = [bool(above[place].text) for place, name in names.items() if uses[name] > 1]
     # Where blank lines part the speeches, a name at the start of a wrapped line is only a word.
     is_dense = sum(inside) * 3 > len(inside) or "" not in text.strip().split("\n")
     # Verse that runs on is set further in than the names, and can open with "Farewell."
@@ -120,24 +120,14 @@ def _blocks(text: str) -> list[_Block]:
         margin = median_high(regular) + 1
         names = {p: name for p, name in names.items() if indents[p] <= margin or name.isupper()}
     groups: list[tuple[int, list[str]]] = []
-    for place, line in enumerate(lines):
-        is_under_name = _is_alone(above[place])
-        is_speech = is_dense and place in names and not is_under_name
-        is_after_break = not above[place] or _is_scene_start(above[place]) or _is_note(above[place])
+    for place, (line, last) in enumerate(zip(lines, above, strict=False)):
+        is_speech = is_dense and place in names and (last.style != "capitals" or last.words)
+        is_after_break = re.fullmatch(r"\[.*\]|", last.text) or _is_scene_start(last.text)
         if line and (is_speech or is_after_break or _is_scene_start(line)):
             groups.append((indents[place], [line]))
         elif line:
             groups[-1][1].append(line)
     return [_block("\n".join(group))._replace(indent=indent) for indent, group in groups]
-
-
-def _is_alone(line: str) -> bool:
-    block = _block(line)
-    return block.style == "capitals" and not block.words
-
-
-def _is_note(line: str) -> bool:
-    return line.startswith("[") and line.endswith("]")
 
 
 def _block(text: str) -> _Block:

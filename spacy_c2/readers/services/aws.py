@@ -17,14 +17,10 @@ def fits(value: Any) -> bool:
 def read(value: Any) -> list[Turn]:
     results = dig(value, "results")
     segments = [
-        {
-            "speaker": s.get("speaker_label") or s.get("channel_label"),
-            "text": s.get("transcript"),
-            "start": s.get("start_time"),
-        }
-        for s in objects(dig(results, "audio_segments"), '"audio_segments"')
+        segment | {"speaker": segment.get("speaker_label") or segment.get("channel_label")}
+        for segment in objects(dig(results, "audio_segments"), '"audio_segments"')
     ]
-    segments.sort(key=lambda segment: seconds(as_text(segment["start"])) or 0.0)
+    segments.sort(key=lambda segment: _start(segment) or 0.0)
     words = _words_by_channel(results) if not dig(results, "speaker_labels") else []
     words = words or _words(dig(results, "items"), _speaker_changes(results))
     if segments and (segments[0]["speaker"] or not any(word["speaker"] for word in words)):

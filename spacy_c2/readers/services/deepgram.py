@@ -21,15 +21,12 @@ def read(value: Any) -> list[Turn]:
         for word in objects(dig(alternative, "words"), '"words"')
     ]
     items = utterances or words or [{"transcript": dig(one, "transcript")} for one in best]
-    has_channels = len({as_text(item.get("channel")) for item in items}) > 1
-    records = [_record(item, has_channels) for item in items]
-    return read_records(interleaved(records) if has_channels else records)
+    if len({as_text(item.get("channel")) for item in items}) < 2:
+        return read_records(items)
+    return read_records(interleaved([item | {"speaker": _speaker(item)} for item in items]))
 
 
-def _record(item: dict[str, Any], has_channels: bool) -> dict[str, Any]:
-    speaker = item.get("speaker")
-    if has_channels:
-        # Speakers are numbered from 0 on each channel.
-        channel = as_text(item.get("channel"))
-        speaker = f"ch_{channel}_{as_text(speaker)}" if speaker else f"ch_{channel}"
-    return {"speaker": speaker, "text": item.get("transcript"), "start": item.get("start")}
+def _speaker(item: dict[str, Any]) -> str:
+    """Speakers are numbered from 0 on each channel."""
+    channel = f"ch_{as_text(item.get('channel'))}"
+    return f"{channel}_{as_text(item['speaker'])}" if item.get("speaker") else channel

@@ -13,7 +13,7 @@ from ..json_values import as_text, dig
 from ..labels.decision import find_labels
 from ..pieces import Piece, join
 from ..source import clean, warn
-from ..times import from_days, is_date_time, seconds, since_first
+from ..times import DATE_TIME, seconds, since_first
 from ..wording import ends_sentence, one_line
 
 # In each list, the earlier name wins.
@@ -60,18 +60,15 @@ def roles_of(names: Iterable[str]) -> set[str]:
 
 def choose_columns(names: Sequence[str]) -> dict[str, str]:
     """The column that holds each of text, speaker, time and conversation."""
-    keys = [column_key(name) for name in names]
     chosen = {}
     for role, ranks in _RANKS.items():
-        if known := [key for key in keys if key in ranks]:
-            best = min(known, key=ranks.__getitem__)
-            rivals = [name for name, key in zip(names, keys, strict=True) if key == best]
+        if known := [name for name in names if column_key(name) in ranks]:
+            chosen[role] = best = min(known, key=lambda name: ranks[column_key(name)])
+            rivals = [name for name in known if column_key(name) == column_key(best)]
             if len(rivals) > 1 and role in ("text", "speaker"):
                 raise C2Error(
-                    f"The columns {rivals[0]!r} and {rivals[1]!r} could both be the {role}. "
-                    "Rename one."
+                    f"The columns {best!r} and {rivals[1]!r} could both be the {role}. Rename one."
                 )
-            chosen[role] = rivals[0]
     if "text" not in chosen:
         raise C2Error(
             f"None of the fields ({', '.join(names)[:150]}) holds the words. "
@@ -114,7 +111,7 @@ def interleaved(words: list[dict[str, Any]]) -> list[dict[str, Any]]:
     keyed = []
     start = last = 0.0
     for before, word in pairwise([{}, *words]):
-        time = seconds(as_text(word["start"])) or 0.0
+        time = seconds(as_text(word.get("start"))) or 0.0
         is_over = before.get("speaker") != word["speaker"] or time - last > _PAUSE
         if is_over or ends_sentence(as_text(before.get("text"))):
             start = time
@@ -161,7 +158,7 @@ def _with_dates(
     if date is None or time is None or column_key(time) != "time":
         return records
     stamps = [f"{record.get(date)} {record.get(time)}" for record in records]
-    if not all(map(is_date_time, stamps)):
+    if not all(re.fullmatch(DATE_TIME, stamp) for stamp in stamps):
         return records
     return [record | {time: stamp} for record, stamp in zip(records, stamps, strict=True)]
 
@@ -174,11 +171,9 @@ def _check_words_are_in_one_column(records: Sequence[dict[str, Any]], column: st
 
 
 def _row(record: dict[str, Any], columns: dict[str, str]) -> Row:
-    speaker, text, stamp, conversation = (
-        record.get(columns[role]) if role in columns else None
-        for role in ("speaker", "text", "time", "conversation")
-    )
-    labels = map(_label, speaker if isinstance(speaker, list) else [speaker])
+    cells = {role: record.get(name) for role, name in columns.items()}
+    text, speaker, stamp, conversation = map(cells.get, COLUMNS)
+    speakers = tuple(filter(None, map(_label, speaker if isinstance(speaker, list) else [speaker])))
     if isinstance(text, list):
         # Telegram and chat models split a message into parts.
         text = " ".join(as_text(p.get("text") if isinstance(p, dict) else p) for p in text)
@@ -186,12 +181,7 @@ def _row(record: dict[str, Any], columns: dict[str, str]) -> Row:
         stamp = dig(stamp, 0)
     if isinstance(stamp, float):
         stamp = f"{stamp:.6f}"
-    return Row(
-        tuple(filter(None, labels)),
-        one_line(clean(as_text(text))),
-        as_text(stamp).strip(),
-        str(conversation),
-    )
+    return Row(speakers, one_line(clean(as_text(text))), as_text(stamp).strip(), str(conversation))
 
 
 def _label(speaker: Any) -> str:
@@ -221,7 +211,8 @@ def _times(stamps: list[str], per_second: int, column: str) -> list[float | None
     offsets = [seconds(stamp) for stamp in stamps]
     numbers = [offset for offset in offsets if offset is not None]
     if numbers and per_second == 1 and _are_days(numbers, column):
-        times = from_days(offsets)
+        first = min(numbers) if min(numbers) >= 1 else 0
+        times = [None if day is None else round((day - first) * 86_400, 0) for day in offsets]
     elif numbers:
         first = min(numbers) if min(numbers) > _UNIX_SECONDS * per_second else 0
         per_second = 1000 if first > _UNIX_MILLISECONDS else per_second
