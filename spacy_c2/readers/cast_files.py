@@ -82,7 +82,7 @@ def _parse(text: str, suffix: str) -> Any:
     is_yaml, is_bracketed = suffix in (".yml", ".yaml"), text.lstrip()[0] in "[{"
     if suffix == ".json" or (is_bracketed and not is_yaml):
         return _from_value(parse_json(text))
-    if not is_yaml and (header := find_header(text, _is_header)):
+    if not is_yaml and (header := find_header(text, lambda keys: "name" in map(_field, keys))):
         return _from_table(text, header)
     if is_bracketed or _LOOKS_LIKE_YAML.search(text) or (is_yaml and ":" in text):
         return _from_value(parse_yaml(text))
@@ -144,10 +144,6 @@ def _from_pairs(pairs: Iterable[tuple[str, Any]]) -> list[Entry]:
         else:
             entries.append(_with_alias_list({"name": key, "aliases": value}))
     return merged(checked(entries), labels)
-
-
-def _is_header(keys: list[str]) -> bool:
-    return "name" in map(_field, keys)
 
 
 def _field(key: str) -> str | None:

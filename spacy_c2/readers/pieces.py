@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..people.cast import name_key
@@ -52,12 +53,8 @@ def _spellings(labels: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _turn(run: list[Piece], separator: str) -> Turn:
-    cues = []
-    start = 0
-    for piece in run:
-        if piece.time is not None:
-            cues.append(Cue(start, piece.time))
-        start += len(piece.text) + len(separator)
+    starts = accumulate((len(piece.text) + len(separator) for piece in run[:-1]), initial=0)
+    cues = [Cue(start, p.time) for start, p in zip(starts, run, strict=True) if p.time is not None]
     if cues and cues[0].start > 0:
         cues.insert(0, Cue(0, None))
     text = separator.join(piece.text for piece in run)

@@ -25,7 +25,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x14\x16-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1f]")
-_FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
+_FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 _LINE_END = re.compile("\r\r?\n|[\r\x0b\x0c]")
 _ODD_SPACE = re.compile("[\u00a0\u202f]")
 _ACCENTED = re.compile(r"\w[\u0300-\u036f]{1,4}")
@@ -87,12 +87,13 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise C2Error("This is a PDF, not text. Export it as .txt or .docx.")
     readings = [] if encoding else list(from_bytes(data, threshold=10, cp_isolation=_ENCODINGS))
     # best() can put cp1252 above valid UTF-8. A wrong reading always thins out the spaces.
-    found = max(readings, key=lambda one: str(one).count(" ") / (len(str(one)) + 1), default=None)
+    spaces = {one.encoding: str(one).count(" ") / (len(str(one)) + 1) for one in readings}
     try:
-        text = str(found) if found is not None else data.decode(encoding or "utf-8")
-    except UnicodeError as error:
+        found = encoding or max(spaces, key=spaces.__getitem__)
+        text = data.decode(found)
+    except ValueError:
         raise C2Error(
-            f"The file is binary, or the encoding is wrong ({error}). "
+            "The file is binary, or the encoding is wrong. "
             "Save it as UTF-8 text, or name its encoding with --encoding."
         ) from None
     sample = _COLOUR_CODE.sub("", text[:_SAMPLE])
@@ -101,14 +102,12 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise C2Error(
             "The file is binary, not text. Export it as text, or transcribe a recording first."
         )
-    if found and found.encoding == "cp1252" and (odd := re.search(r"[^\0-~]\w{0,20}", text)):
+    if not encoding and found == "cp1252" and (odd := re.search(r"[^\0-~]\w{0,20}", text)):
         warn(
             f"The file is not Unicode, so it is read as cp1252, which gives {odd[0]!r}. If that is "
             "wrong, save it as UTF-8, or name a transcript's encoding with --encoding."
         )
-    text = _LINE_END.sub("\n", clean(text))
-    if fenced := _FENCED.fullmatch(text):
-        text = fenced[1]
+    text = _FENCED.sub(r"\1", _LINE_END.sub("\n", clean(text)))
     if not text.strip():
         raise C2Error("The file is empty. Check the export.")
     return text

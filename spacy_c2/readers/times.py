@@ -83,10 +83,9 @@ def _moment(stamp: str, match: re.Match[str] | None, order: Sequence[int]) -> da
         fields = re.findall(r"\d+", match["date"])
         year, month, day = (int(fields[place]) for place in order)
         hour = _hour(int(match["hour"]), match["half"] or match["half_first"] or "")
-        clock = timedelta(
-            hours=hour, minutes=int(match["minute"]), seconds=int(match["second"] or 0)
-        )
-        return datetime(year + 2000 * (year < 100), month, day, tzinfo=UTC) + clock
+        midnight = datetime(year + 2000 * (year < 100), month, day, tzinfo=UTC)
+        minute, second = int(match["minute"]), int(match["second"] or 0)
+        return midnight + timedelta(hours=hour, minutes=minute, seconds=second)
     except (ValueError, OverflowError):
         return None
 

@@ -15,6 +15,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def in_capitals(name: str) -> bool:
+    return re.sub(r"\b(?:Ma?c|De|Di|La|Le)(?=[A-Z])| and ", "", name).isupper()
+
+
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’)]*_ ").endswith((".", "?", "!", "…"))
 

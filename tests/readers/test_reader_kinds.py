@@ -47,6 +47,10 @@ def google(*words):
     return {"alternatives": [{"transcript": "", "words": fields}]}
 
 
+def deepgram(*words):
+    return {"alternatives": [{"words": [{"start": s, "punctuated_word": w} for s, w in words]}]}
+
+
 # These are read the same from a file and from bare text.
 LABELLED = {
     "verse": (
@@ -111,6 +115,83 @@ KINDS = LABELLED | {
         + page(3, "MR. ROE:  Objection.\n\nQ    Whose?\nA    His."),
         ["Q|Did you see 12 boats?", "A|I did --", "MR. ROE|Objection.", "Q|Whose?", "A|His."],
     ),
+    "objections between two examinations": (
+        "BY MS. LEE:\nQ. Who?\nMR. ROE: Objection.\nA. Tom.\nBY MS. LEE:\nQ. Why?\nA. For pay.",
+        ["Q|Who?", "MR. ROE|Objection.", "A|Tom.", "Q|Why?", "A|For pay."],
+    ),
+    "deposition on video, with an oath and a certificate": (
+        "10:01:01  1  THE CLERK:  We begin.\n10:01:02  2  CY ROE,\n"
+        "10:01:03  3  being sworn, testified as follows:\n10:01:04  4  Q.  (By Ms. Lee) Who?\n"
+        "5  A.  Tom.      10:01:05\n6  CERTIFICATE\n7  I wrote this down.",
+        ["THE CLERK|We begin.", "Q|Who?", "A|Tom."],
+    ),
+    "a certificate as a topic": (
+        "Ana: Go.\nBen: No.\nAna: Next is\nCERTIFICATION\nBen: Good.",
+        ["Ana|Go.", "Ben|No.", "Ana|Next is CERTIFICATION", "Ben|Good."],
+    ),
+    "deepgram's channels, a sentence at a time": (
+        {"results": {"channels": [deepgram((0, "Go."), (1, "Why?")), deepgram((0.5, "No."))]}},
+        ["ch_0|Go.", "ch_1|No.", "ch_0|Why?"],
+    ),
+    "appeal": (
+        page(1, "THE COURT: We begin.\nORAL ARGUMENT OF ANA ROE\nMS. ROE: I have two\npoints.")
+        + page(2, "JUDGE McKAY: But why?\nMS. ROE: It is\nthe law.\nTHE COURT: Thanks."),
+        [
+            "THE COURT|We begin.",
+            "MS. ROE|I have two points.",
+            "JUDGE McKAY|But why?",
+            "MS. ROE|It is the law.",
+            "THE COURT|Thanks.",
+        ],
+    ),
+    "a chair for the day": (
+        "  Mr. ROE. I rise.\n  The SPEAKER pro tempore (Mr. Lee). Go on.\n  Mr. ROE. I yield.",
+        ["Mr. ROE|I rise.", "The SPEAKER pro tempore|Go on.", "Mr. ROE|I yield."],
+    ),
+    "hansard": (
+        "Ana Roe (Bath) (Lab)\nWhen?\n\nThe Minister for Boats (Cy Lee)\nSoon.\n\n"
+        "Mr Speaker\nOrder.\n\nAna Roe\nWhy?\n\nCy Lee\nMoney.",
+        ["Ana Roe|When?", "Cy Lee|Soon.", "Mr Speaker|Order.", "Ana Roe|Why?", "Cy Lee|Money."],
+    ),
+    "older hansard": (
+        "Ana Roe (Bath) (Lab): When?\nThe Secretary of State for Boats (Mr. Cy Lee): Soon.\n"
+        "Ana Roe: Why?",
+        ["Ana Roe|When?", "Mr. Cy Lee|Soon.", "Ana Roe|Why?"],
+    ),
+    "call with a caller who speaks once": (
+        "Operator\n\nGo on.\n\nAna Silva\n\nDid you grow?\n\nOperator\n\nGoodbye.",
+        ["Operator|Go on.", "Ana Silva|Did you grow?", "Operator|Goodbye."],
+    ),
+    "call with numbered speeches": (
+        "Operator   [1]\n\nGo on.\n\nBen Roe,  Acme - CEO   [2]\n\nWe grew.\n\n"
+        "Ana Silva,   [3]\n\nHow?",
+        ["Operator|Go on.", "Ben Roe|We grew.", "Ana Silva|How?"],
+    ),
+    "call with the names at the end": (
+        "Contents:\n\nOperator\n\nGo on.\n\nBen Roe -- CEO\n\nWe grew.\n\nDuration: 9 minutes\n\n"
+        "Call participants:\n\nBen Roe -- CEO\n\nMore on Acme",
+        ["Operator|Go on.", "Ben Roe|We grew."],
+    ),
+    "weechat": (
+        "2024-03-05 10:00:00\t-->\tana (a@b) has joined\n2024-03-05 10:00:01\t@ana\tben: hi\n"
+        "2024-03-05 10:00:02\t *\tben waves\n2024-03-05 10:00:03\tben\thi\n"
+        "2024-03-05 10:00:04\t@ana\tbye",
+        ["ana|ben: hi", "ben|hi", "ana|bye"],
+    ),
+    "hexchat": (
+        "**** BEGIN LOGGING\nMar 05 10:00:01 <ana>\tben: hi\nMar 05 10:00:03 <ben>\thi",
+        ["ana|ben: hi", "ben|hi"],
+    ),
+    "image tag": ('Ana: See.\n<img src="data:image/png;base64,iV=">', ["Ana|See."]),
+    "manner in a caption's bracket": (
+        srt("[Ana] Go.", "[Ben] No.", "[Ana, whispering] Why?"),
+        ["Ana|Go.", "Ben|No.", "Ana|Why?"],
+    ),
+    "what R lacks": (
+        '"","speaker","text"\n"1","Ana","Go."\n"2",NA,"No."\n"3","Ana",NA',
+        ["Ana|Go.", "|No."],
+    ),
+    "a speaker called NA": ('"speaker","text"\n"NA","Go."', ["NA|Go."]),
     "call with a list of names": (
         "Acme Q3 Earnings Call\n\nCompany Participants\n\nBen Roe - CEO\n\n"
         "Conference Call Participants\n\nAna Silva - Bank\n\nOperator\n\nWelcome.\n\nBen Roe\n\n"

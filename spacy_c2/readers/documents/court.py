@@ -13,7 +13,8 @@ from .text import read_text
 _NUMBERED = re.compile(r"\s*([0-9]{1,4})(?:\s+|$)")
 _NOTE = re.compile(
     r"^\([^()]{1,400}\)$|\((?i:by M[rs]s?\.) [^()]{1,40}\)"
-    r"|^[A-Z][A-Z .]{2,40},\s(?:.*\n){0,2}?.*\bsworn\b[^:?]{0,120} follows:$",
+    r"|^[A-Z][A-Z .]{2,40},\s(?:.*\n){0,2}?.*\bsworn\b[^:?]{0,120} follows:$"
+    r"|^(?:CERTIFICAT(?:E|ION)|C E R T I F I C A T E)$(?s:.{0,4000})\Z",
     re.MULTILINE,
 )
 # A deposition on video has the time of day in either margin.

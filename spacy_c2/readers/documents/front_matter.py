@@ -28,7 +28,6 @@ _ROLE = re.compile(
 _PEOPLE = re.compile(
     r"(?i)(?:attendees|participants|speakers|guests|hosts|panelists|organi[sz]er|source|recording)$"
 )
-_ENDS_AS_TITLE = re.compile(r" [-–] Transcript$")
 _NOTES_HEADING = re.compile(
     r"#{1,6} \W{0,9}(?:(?:show |episode )?(?:links|notes|resources)|references|credits|sponsors"
     r"|action items|next steps|picks|decisions?|(?:speaker['’]s )?(?:summary|conclusion|resolution)"
@@ -88,7 +87,7 @@ def front_matter(lines: list[str], speakers: set[str]) -> set[int]:
             listed, in_sentence = None if listed else listed, False
         elif _LIST_HEADING.fullmatch(line):
             listed = 0
-        elif is_heading(line) or is_fact or _ENDS_AS_TITLE.search(line):
+        elif is_heading(line) or is_fact or line.endswith((" - Transcript", " – Transcript")):
             listed = None
         elif label_of(line) or uses[key] > 1:
             break

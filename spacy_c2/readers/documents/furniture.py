@@ -24,7 +24,7 @@ _HEADING = re.compile(
     r"|(?i:prepared remarks|questions?[ -](?:and|&)[ -]answers?(?: session)?"
     r"|(?:company|corporate|(?:conference )?call) participants):?$|Presentation$|Contents:$"
     r"|(?:(?:RE-?)?(?:DIRECT|CROSS)[ -])?EXAMINATION(?: BY .{1,40})?$"
-    r"|BY (?:M[RS]S?|DR)\. [^:]{1,40}:$"
+    r"|(?:(?:ORAL|REBUTTAL) ARGUMENT|ON BEHALF) OF [^a-z:]{1,60}$"
 )
 _NOTICE = re.compile(
     rf"(?:meeting|transcription|recording|session|call) ended after {CLOCK}.{{0,100}}"
@@ -38,9 +38,7 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 # What follows the speech of an earnings call or a deposition.
-_BACK_MATTER = re.compile(
-    r"Call participants:|(?:REPORTER['’]S )?CERTIFICAT(?:E|ION)(?: OF [A-Z ]{0,30}REPORTER)?"
-)
+_BACK_MATTER = re.compile(r"Call participants:|REPORTER['’]S CERTIFICATE|CERTIFICATE OF .*REPORTER")
 # Directions are in the present tense and the third person.
 _ASIDE = re.compile(
     r"\b(?:I(?!\.)|(?i:you|your|me|my|we|our)|was|were|had|did|didn['’]t|said|told)\b"

@@ -11,7 +11,6 @@ from ..times import CLOCK, seconds, without_stamps
 from ..wording import ends_sentence, one_line, reads_as_talk
 from .front_matter import front_matter
 from .furniture import is_direction, is_heading, plain_lines
-from .teams_pane import with_plain_headings
 
 _NAME = r"(?P<name>[^\s:](?:[^:]{0,78}?[^\s:])?)"
 _TIME = rf"[\[(]?(?P<time>{CLOCK}(?: [AP]M)?)[\])]?"
@@ -27,6 +26,11 @@ _LAYOUTS = (
 )
 _TIME_AT_EDGE = re.compile(rf"^@?{_TIME}|\d:\d\d[\])]?$")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d/\d")
+# Teams' transcript pane spells each time out for screen readers.
+_SPELT = r"(?=\d)(?:(\d\d?) hours? ?)?(?:(\d\d?) minutes? ?)?(?:(\d\d?) seconds?)?"
+_SPELT_HEADING = re.compile(rf"^(\S.{{0,79}}?) {_SPELT}$", re.MULTILINE)
+# Initials, the name, and the time both in words and in figures.
+_CARD = re.compile(rf"^(?:[A-Z]{{1,3}}\n)?(.{{1,80}})\n{_SPELT}\d\d?(?::\d\d){{1,2}}\n(?=\1)", re.M)
 
 
 class _Heading(NamedTuple):
@@ -36,7 +40,7 @@ class _Heading(NamedTuple):
 
 
 def read_otter(text: str) -> list[Turn]:
-    lines = with_plain_headings([line for line in plain_lines(text) if line])
+    lines = _with_plain_headings(plain_lines(text))
     headings = _find_headings(lines)
     first = min(headings, default=len(lines))
     # Otter gives a time alone to speech that it has no speaker for.
@@ -63,9 +67,20 @@ def read_otter(text: str) -> list[Turn]:
 
 def count_headings(lines: list[str]) -> int:
     """How many headings have words below them that are not `Name: words`."""
-    lines = with_plain_headings([line for line in lines if line])
+    lines = _with_plain_headings(lines)
     below = (place + heading.height for place, heading in _find_headings(lines).items())
     return sum(place < len(lines) and not label_of(lines[place]) for place in below)
+
+
+def _with_plain_headings(lines: list[str]) -> list[str]:
+    """Lines with `Ana 1 minute 3 seconds` as `Ana  0:01:03`, and without the card above it."""
+    text = "\n".join(filter(None, lines))
+    names = {card[1] for card in _CARD.finditer(text)}
+
+    def plain(line: re.Match[str]) -> str:
+        return "{}  {}:{:0>2}:{:0>2}".format(*line.groups("0")) if line[1] in names else line[0]
+
+    return _SPELT_HEADING.sub(plain, _CARD.sub("", text)).split("\n") if text else []
 
 
 def _find_headings(lines: list[str]) -> dict[int, _Heading]:

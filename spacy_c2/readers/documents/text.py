@@ -24,7 +24,7 @@ _AFTER_NAME = re.compile(
     r"|([^:]{1,80}):\s{1,3}(\d\d:\d\d:\d\d)(?:\s+|$)"
     rf"|([^:]{{1,80}}?) {{2,8}}({CLOCK}) (?![AP]M$)(?=\S)"
 )
-_ZOOM_CHAT = re.compile(r"From {1,3}([^:]{1,80}?)(?: {1,3}[Tt]o {1,3}[^:]{1,80})? ?:")
+_ZOOM_CHAT = re.compile(r"^From {1,3}([^:]{1,80}?)(?: {1,3}[Tt]o {1,3}[^:]{1,80})? ?:")
 # As in "Ana: (smiling) Hello."
 _MANNER = re.compile(r"^\([a-z][^()\n]{2,80}\) (?=[A-Z])")
 _BULLET = re.compile(r"(?:[-*•]|>{1,3})\s+")
@@ -114,15 +114,12 @@ def _timed_lines(lines: list[str]) -> Iterator[_Line]:
 
 def _split_time(line: str, all_timed: bool = False) -> tuple[str, float | None]:
     """A line as plain `Name: words`, and the time that stood before or after the name."""
-    if bullet := _BULLET.match(line):
-        rest = line[bullet.end() :]
-        line = rest if _AFTER_NAME.match(rest) else line
+    if (bullet := _BULLET.match(line)) and _AFTER_NAME.match(line, bullet.end()):
+        line = line[bullet.end() :]
     if stamp := _BRACKETED.match(line):
         return line[stamp.end() :], seconds(stamp[1])
     if stamp := _BARE.match(line):
-        rest = line[stamp.end() :]
-        if chat := _ZOOM_CHAT.match(rest):
-            rest = f"{chat[1]}:{rest[chat.end() :]}"
+        rest = _ZOOM_CHAT.sub(r"\1:", line[stamp.end() :])
         # "10:30 suits me" is speech.
         if all_timed or label_of(rest) or rest.startswith("<") or stamp[1].count(":") == 2:
             return rest, seconds(stamp[1])

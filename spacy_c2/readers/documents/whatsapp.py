@@ -65,18 +65,14 @@ def read_whatsapp(text: str) -> list[Turn]:
             messages.append([message])
         elif messages:
             messages[-1].append(plain)
-    pieces = map(_piece, messages, since_first(stamps))
+    pieces = (
+        Piece((sender[1].strip(),), _NOT_WORDS.sub("", message[sender.end() :]), time)
+        for message, time in zip(map("\n".join, messages), since_first(stamps), strict=True)
+        if (sender := _SENDER.match(message)) and not _NOTICE.search(sender[1])
+    )
     # Messages often lack a full stop, so a line end keeps them apart.
     return join(pieces, separator="\n")
 
 
 def _date_first(text: str) -> str:
     return _TIME_FIRST.sub(r"[\2, \1]", text)
-
-
-def _piece(lines: list[str], time: float | None) -> Piece:
-    message = "\n".join(lines)
-    sender = _SENDER.match(message)
-    if sender is None or _NOTICE.search(sender[1]):
-        return Piece((), "")
-    return Piece((sender[1].strip(),), _NOT_WORDS.sub("", message[sender.end() :]), time)

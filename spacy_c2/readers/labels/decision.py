@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...turns import TextTurn, is_anonymous
-from ..wording import ends_sentence, reads_as_talk, sounds_spoken
+from ..wording import ends_sentence, in_capitals, reads_as_talk, sounds_spoken
 from .names import Kind, introduces, kind_of
 from .shapes import Mark, Shape, possible_marks
 
@@ -53,7 +53,7 @@ def find_labels(lines: Sequence[str], in_captions: bool = False) -> dict[int, Ma
     for shape in [shape for shape in found if shape not in (Shape.DASH, Shape.ABOVE)]:
         uses = Counter(mark.person for mark in found[shape].values())
         for place, mark in found[shape].items():
-            is_regular = uses[mark.person] > 1 or mark.label.isupper() or main is Shape.LISTED
+            is_regular = uses[mark.person] > 1 or in_capitals(mark.label) or main is Shape.LISTED
             if mark.person in known or (
                 shape in layouts and shape is not Shape.ANGLE and is_regular
             ):
@@ -127,7 +127,7 @@ def _labels(candidates: list[_Candidate], filled: int) -> dict[int, Mark]:
         return len(regulars) > 1 and sum(map(has_it, regulars)) * 10 >= len(regulars) * 9
 
     stand_alone = is_habit(lambda one: one.stands_alone)
-    in_capitals = is_habit(lambda one: one.mark.label.isupper())
+    are_capitals = is_habit(lambda one: in_capitals(one.mark.label))
     follow_a_stop = is_habit(lambda one: not one.unfinished)
     is_dense = len(candidates) * 5 >= filled * 4
     is_rare = len(candidates) * _MAX_LINES_A_TURN < filled
@@ -139,29 +139,30 @@ def _labels(candidates: list[_Candidate], filled: int) -> dict[int, Mark]:
         takes_turns = count > 1 and count * 4 >= len(candidates) or count > 5
         is_talk = sounds_spoken(one.words) or reads_as_talk(one.words)
         if one.mark.shape is Shape.ABOVE:
-            has_job = " " in label and one.mark.end > len(label)
-            is_bare = one.mark.end == len(label) and (count > 1 or bool(_IS_PERSON.match(label)))
-            return one.kind is Kind.NAME and (has_job or is_bare) and not reads_as_talk(label)
+            is_bare = one.mark.end == len(label)
+            is_full = " " in label and (not is_bare or is_talk and not one.unfinished)
+            is_person = is_full or is_bare and count > 1 or _IS_PERSON.match(label)
+            return one.kind is Kind.NAME and bool(is_person) and not reads_as_talk(label)
         if one.mark.shape is Shape.ANGLE:
             return one.kind is Kind.NAME
         if stand_alone and not one.stands_alone and not (takes_turns and one.kind is Kind.NAME):
             return False
         if one.kind is Kind.HEADING:
-            fits = stand_alone or in_capitals and label.isupper()
+            fits = stand_alone or are_capitals and in_capitals(label)
             is_main = count > 2 and count * 4 >= len(candidates) and len(uses) > 1
             return is_main or fits and sounds_spoken(one.words) and not one.unfinished
         if one.kind is Kind.PHRASE:
             return count > 1 and (is_dense or takes_turns and not one.unfinished)
         if one.kind is Kind.DESCRIPTION:
             return count > 1 or (is_dense or stand_alone) and (is_talk or " " in label)
-        if is_dense or takes_turns or label.isupper() and not is_prose:
+        if is_dense or takes_turns or in_capitals(label) and not is_prose:
             return True
         is_wrapped = one.unfinished and (
             follow_a_stop
             or (label.islower() and not has_nicks)
             or (not regulars and len(one.unfinished) > _WRAPPED_WIDTH and ":" not in one.unfinished)
         )
-        is_out_of_style = in_capitals and not stand_alone and not sounds_spoken(one.words)
+        is_out_of_style = are_capitals and not stand_alone and not sounds_spoken(one.words)
         return not (is_wrapped and count < 3 or is_prose or is_out_of_style)
 
     return {one.place: one.mark for one in candidates if is_label(one)}

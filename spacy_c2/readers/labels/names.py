@@ -25,13 +25,14 @@ _SENTENCE_WORDS = frozenset(
     "this that here there one thing so and but like things anyway also well ok okay first "
     "second next then finally".split()
 )
-_NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]?|(?:IN|EX)T(?:ERIOR|\..*)?|BY (?:M[RS]S?|DR)\. .*")
+_NOTE = re.compile(r"[(\[][^()\[\]]*[)\]]?|(?:IN|EX)T(?:ERIOR|\..*)?")
 _STARTS_CLAUSE = re.compile(r"(?:[Ff]or|[Ii]n|[Bb]y|[Aa]s|[Tt]o|[Tt]hen|[Aa]nother) ")
 _STARTS_PHRASE = re.compile(r"(?i)(?:the|an?|two|three) ")
 _DESCRIPTION = re.compile(
     r"[A-Z]\w* (?:in|from|with|at|on) [\w ]+|.*[A-Z]\S*|.* (?:member|voice|speaker|\w*man)"
 )
 _INTRODUCER = re.compile(r"(?i)(?:presenter|champion|scribe|note ?taker|chair|moderator)s?")
+_EXAMINER = re.compile(r"BY (?:M[RS]S?\.|DR\.|ATTORNEY) [^:]{1,40}:\s*")
 
 
 class Kind(Enum):
@@ -89,9 +90,9 @@ def label_of(line: str) -> str | None:
 
 
 def introduces(line: str) -> bool:
-    """Whether a line only says who has a role, as "Presenter: Ana Silva (AS)" does."""
+    """Whether a line only says who has a role, as "Presenter: Ana Silva" and "BY MR. ROE:" do."""
     role, _, who = line.partition(": ")
     if not _INTRODUCER.fullmatch(role) or reads_as_talk(who) or ends_sentence(who):
-        return False
+        return _EXAMINER.fullmatch(line.lstrip()) is not None
     names = re.split(", | and | & ", who)
     return " " in who and all(name[:1].isupper() and looks_like_speaker(name) for name in names)

@@ -20,7 +20,7 @@ _TITLE = (
 )
 _WORD = r"[^\W\d_a-z](?:[\w'’]|-(?!-)){0,30}"
 _NAME = rf"(?:[A-Z][a-z]{{0,3}}\. )?{_WORD}(?: (?:[A-Z]\.|{_WORD}|van|von|der?|la)){{0,4}}"
-_JOB = r"(?: ?-- ?| [-–—] |—|, )[A-Z][^:?!]{1,120}?|(?: \([A-Z][^():]{0,60}\)){2}"
+_JOB = r"(?: ?-- ?| [-–—] |—|,  ?)[A-Z][^:?!]{1,120}?|(?: \([A-Z][^():]{0,60}\)){2}"
 # Hansard puts a minister's name after the office.
 _OFFICE = re.compile(rf"The [A-Z][^():.]{{0,80}} (?:of|for) [^():.]{{1,80}} \(({_NAME})\)(:|$)")
 _HAS_JOB_TITLE = re.compile(r"[|(@]| [-–] |, .* (?:of|for) ")
@@ -44,7 +44,7 @@ class Shape(Enum):
         r"(?: \([^()]{1,60}\)| \[[a-z ]{1,20}\])?\. |([QA])(?:\.(?:\s|$)|\t|  )"
     )
     # "Ana Silva -- Acme -- Analyst" on a line of its own, in an earnings call.
-    ABOVE = re.compile(rf"({_NAME})(?:(?<=\w){_JOB})?(?<![a-z]{{4}}\.)(?: +\[\d+\])?$")
+    ABOVE = re.compile(rf"({_NAME})(?:(?<=\w){_JOB})?(?<![a-z]{{4}}\.)(?:,? +\[\d+\])?$")
 
 
 class Mark(NamedTuple):

@@ -10,7 +10,7 @@ from ...people.cast import name_key
 from ...turns import Turn, is_placeholder
 from ..labels.names import looks_like_speaker
 from ..pieces import Piece, join
-from ..wording import one_line, sounds_spoken
+from ..wording import in_capitals, one_line, sounds_spoken
 from .screenplay import SCENE_HEADING, joint_names
 
 _NUMBER = r"(?:[IVXL]{1,6}|\d{1,3}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
@@ -49,6 +49,7 @@ _NOT_NAMES = frozenset(
 # These head a play's setting, unless what follows them is speech.
 _SETTING = ("time", "place", "author")
 _ENTRANCE = re.compile(r"_?(?:Enter|Re-?enter|Exit|Exeunt|Flourish|Alarums?)\b(?![,!?])")
+_STAGE_WORD = re.compile(r"(?i)(?:curtain|the end|blackout|pause|silence|beat|lights \w+)\.?")
 _BRACKETS = re.compile(r"_?\[[^\[\]]*\]_?\.?|^_?\[[^\[\]]*$|\[[^\[\]\n]*(?=\n|$)|^[^\[\]]*\]_?$")
 # In the margin, or a line such as "Exit Ghost" that is not verse with the same first word.
 _EXIT = re.compile(
@@ -71,7 +72,7 @@ class _Block(NamedTuple):
 
     @property
     def style(self) -> str:
-        return "capitals" if self.name.replace(" and ", "").isupper() else self.mark
+        return "capitals" if in_capitals(self.name) else self.mark
 
 
 def read_play(text: str, keep_action: bool = False) -> list[Turn]:
@@ -229,9 +230,7 @@ def _is_direction(text: str, capitals: set[str]) -> bool:
     action = re.match(r"(\w+) [a-z]{2,}s\b(?<! was)(?<! has)", text)
     names_somebody = names_somebody or bool(action and action[1].upper() in capitals)
     is_plain = not text.startswith(("[", "(")) and not sounds_spoken(text)
-    is_end = re.fullmatch(
-        r"(?i)(?:curtain|the end|blackout|pause|silence|beat|lights \w+)\.?", text
-    )
+    is_end = _STAGE_WORD.fullmatch(text)
     return is_plain and bool(text.isupper() or names_somebody or is_end or _ENTRANCE.match(text))
 
 

@@ -8,7 +8,7 @@ from statistics import median_low
 from ...people.cast import name_key
 from ...turns import Turn, is_placeholder, split_joint
 from ..pieces import Piece, join
-from ..wording import one_line
+from ..wording import in_capitals, one_line
 
 SCENE_HEADING = re.compile(
     r"(?:\d{1,4}[A-Z]?\.?\s{1,20})?(?:(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]|(?:IN|EX)TERIOR[.: ])"
@@ -87,7 +87,7 @@ def _cues(lines: list[str]) -> dict[int, str]:
     filled = [place for place, line in enumerate(lines) if line.strip()]
     below = dict(zip(filled, filled[1:], strict=False))
     names = {place: name for place in below if (name := _name(lines[place].strip()))}
-    capitals = {p for p, name in names.items() if _in_capitals(name) or lines[p].lstrip()[0] == "@"}
+    capitals = {p for p, name in names.items() if in_capitals(name) or lines[p].lstrip()[0] == "@"}
     known = {name_key(names[place]) for place in capitals}
     cues = {}
     for place, name in names.items():
@@ -124,10 +124,6 @@ def _name(line: str) -> str | None:
     is_other = SCENE_HEADING.match(name.upper()) or _NOT_A_NAME.search(name)
     is_sentence = name.endswith(".") and len(re.split(r"[ .]", name[:-1])[-1]) > 2
     return None if is_other or is_sentence or len(name.split()) > 5 else name
-
-
-def _in_capitals(name: str) -> bool:
-    return re.sub(r"\b(?:Ma?c|De|Di|La|Le)(?=[A-Z])| and ", "", name).isupper()
 
 
 def _speech(

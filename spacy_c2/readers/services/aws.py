@@ -21,7 +21,9 @@ def read(value: Any) -> list[Turn]:
         for segment in objects(dig(results, "audio_segments"), '"audio_segments"')
     ]
     segments.sort(key=lambda segment: _start(segment) or 0.0)
-    words = _words_by_channel(results) if not dig(results, "speaker_labels") else []
+    channels = objects(dig(results, "channel_labels", "channels"), '"channel_labels"')
+    words = [w for c in channels for w in _words(c.get("items"), [(0.0, c.get("channel_label"))])]
+    words = [] if dig(results, "speaker_labels") else interleaved(words)
     words = words or _words(dig(results, "items"), _speaker_changes(results))
     if segments and (segments[0]["speaker"] or not any(word["speaker"] for word in words)):
         return read_records(segments)
@@ -34,12 +36,6 @@ def _speaker_changes(results: Any) -> list[tuple[float, Any]]:
     segments = objects(dig(labels, "segments") or dig(labels, 0, "segments"), '"speaker_labels"')
     changes = [(_start(segment) or 0.0, segment.get("speaker_label")) for segment in segments]
     return sorted(changes, key=lambda change: change[0])
-
-
-def _words_by_channel(results: Any) -> list[dict[str, Any]]:
-    channels = objects(dig(results, "channel_labels", "channels"), '"channel_labels"')
-    words = [w for c in channels for w in _words(c.get("items"), [(0.0, c.get("channel_label"))])]
-    return interleaved(words)
 
 
 def _words(items: Any, changes: list[tuple[float, Any]]) -> list[dict[str, Any]]:

@@ -16,11 +16,12 @@ def read(value: Any) -> list[Turn]:
     best = [dig(channel, "alternatives", 0) for channel in channels]
     utterances = objects(dig(value, "results", "utterances"), '"utterances"')
     words = [
-        word | {"channel": number, "transcript": word.get("punctuated_word") or word.get("word")}
+        word | {"channel": number, "text": word.get("punctuated_word") or word.get("word")}
         for number, alternative in enumerate(best)
         for word in objects(dig(alternative, "words"), '"words"')
     ]
-    items = utterances or words or [{"transcript": dig(one, "transcript")} for one in best]
+    items = [one | {"text": one.get("transcript")} for one in utterances] or words
+    items = items or [{"text": dig(one, "transcript")} for one in best]
     if len({as_text(item.get("channel")) for item in items}) < 2:
         return read_records(items)
     return read_records(interleaved([item | {"speaker": _speaker(item)} for item in items]))

@@ -29,6 +29,7 @@ COLUMNS = {
     "onset time timestamp timecode offset offsetms seconds timems timestampms ts datetime "
     "beginoffsetmillis createdat sentat date",
     "conversation": "conversationid conversation root dialogueid sceneid scene",
+    "day": "date",
 }
 _RANKS = {
     role: {key: rank for rank, key in enumerate(keys.split())} for role, keys in COLUMNS.items()
@@ -59,7 +60,7 @@ def roles_of(names: Iterable[str]) -> set[str]:
 
 
 def choose_columns(names: Sequence[str]) -> dict[str, str]:
-    """The column that holds each of text, speaker, time and conversation."""
+    """The column that holds each of the roles in `COLUMNS`."""
     chosen = {}
     for role, ranks in _RANKS.items():
         if known := [name for name in names if column_key(name) in ranks]:
@@ -83,7 +84,6 @@ def read_records(records: Sequence[dict[str, Any]], per_second: int = 1) -> list
         return []
     names = list(dict.fromkeys(key for record in records for key in record))
     columns = choose_columns(_without_counters(names, records))
-    records = _with_dates(records, names, columns.get("time"))
     _check_words_are_in_one_column(records, columns["text"])
     if "time" in columns and _in_milliseconds(records, columns["time"], columns["text"]):
         per_second = 1000
@@ -150,19 +150,6 @@ def _without_counters(names: list[str], records: Sequence[dict[str, Any]]) -> li
     return names if counters == texts else [name for name in names if name not in counters]
 
 
-def _with_dates(
-    records: Sequence[dict[str, Any]], names: list[str], time: str | None
-) -> Sequence[dict[str, Any]]:
-    """Chats often have the day in one column and the time of day in another."""
-    date = next((name for name in names if column_key(name) == "date"), None)
-    if date is None or time is None or column_key(time) != "time":
-        return records
-    stamps = [f"{record.get(date)} {record.get(time)}" for record in records]
-    if not all(re.fullmatch(DATE_TIME, stamp) for stamp in stamps):
-        return records
-    return [record | {time: stamp} for record, stamp in zip(records, stamps, strict=True)]
-
-
 def _check_words_are_in_one_column(records: Sequence[dict[str, Any]], column: str) -> None:
     for number, record in enumerate(records, start=1):
         others = (key for key, value in record.items() if isinstance(value, str) and value.strip())
@@ -172,11 +159,14 @@ def _check_words_are_in_one_column(records: Sequence[dict[str, Any]], column: st
 
 def _row(record: dict[str, Any], columns: dict[str, str]) -> Row:
     cells = {role: record.get(name) for role, name in columns.items()}
-    text, speaker, stamp, conversation = map(cells.get, COLUMNS)
+    text, speaker, stamp, conversation, day = map(cells.get, COLUMNS)
     speakers = tuple(filter(None, map(_label, speaker if isinstance(speaker, list) else [speaker])))
     if isinstance(text, list):
         # Telegram and chat models split a message into parts.
         text = " ".join(as_text(p.get("text") if isinstance(p, dict) else p) for p in text)
+    # Chats often have the day in one column and the time of day in another.
+    if day and column_key(columns["time"]) == "time" and re.fullmatch(DATE_TIME, f"{day} {stamp}"):
+        stamp = f"{day} {stamp}"
     if isinstance(stamp, list | dict):
         stamp = dig(stamp, 0)
     if isinstance(stamp, float):

@@ -35,8 +35,7 @@ def read_table(text: str) -> list[Turn]:
 
 
 def _is_header(keys: list[str]) -> bool:
-    roles = roles_of(keys)
-    return "text" in roles and len(roles) > 1
+    return roles_of(keys) > {"text"}
 
 
 def _is_speech(line: str, header: Header) -> bool:
