@@ -25,8 +25,6 @@ vars:
   default_steps: 1000
   medium_steps: 400
   fast_steps: 900
-  # For rebuild-naming: whole recordings with named speakers, as docs/naming.md describes.
-  recordings: "downloads/recordings.jsonl"
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
   evaluations: 1
@@ -180,7 +178,8 @@ commands:
   - name: rebuild-naming
     help: "Train the model that names speakers, and replace its shipped weights"
     script:
-      - "python scripts/unquoted.py scripts/naming/train.py '${vars.recordings}'"
+      - "python scripts/unquoted.py scripts/fetch_talk.py '${vars.talk}' downloads/talk --whole"
+      - "python scripts/naming/train.py downloads/talk/recordings.jsonl"
 
   - name: c2-run
     help: "Train the rows of the C2 paper's tables that are not done yet, and write metrics/c2*"

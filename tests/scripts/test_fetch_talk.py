@@ -53,6 +53,23 @@ def test_a_changed_or_missing_recording_stops_the_workflow(join, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_whole_recordings_are_verified_and_get_their_series(script, join, tmp_path):
+    join(TALK["turns"])
+    turns = [{"speaker": "Lee", "text": "Hi."}, *TALK["turns"]]
+
+    def fetch(checksum):
+        listing = f"id,source,series,turn_count,checksum\nexample,call,weekly,3,{checksum}\n"
+        (tmp_path / "offsets/recordings.csv").write_text(listing)
+        folders = (str(tmp_path / "copy"), tmp_path / "out", tmp_path / "offsets")
+        script("fetch_talk").main(*folders, whole=True)
+        return json.loads((tmp_path / "out/recordings.jsonl").read_text())
+
+    recording = fetch(script("talk_offsets").checksum(turns))
+    assert recording == {"id": "example", "source": "call", "series": "weekly", "turns": turns}
+    with pytest.raises(SystemExit, match="wrong checksum"):
+        fetch("0" * 16)
+
+
 def test_the_committed_offsets_give_the_dev_set(script, data, tmp_path):
     script("fetch_talk").main(str(data / "talk"), tmp_path)
     ours, theirs = ((d / "dev.jsonl").read_bytes().splitlines() for d in (tmp_path, data / "talk"))
