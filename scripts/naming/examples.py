@@ -65,6 +65,13 @@ def is_called(word: str, name: Sequence[str]) -> bool:
     return likeness(word, name[0]) >= 0.85 or is_short_for(word, name[0]) or word[:-1] == name[0]
 
 
+def is_well_spelt(word: str, name: Sequence[str]) -> bool:
+    """Stricter than `is_called`: "lauren" is a way to call Loring, but not the name."""
+    if not name or word in name:
+        return bool(name)
+    return likeness(word, name[0]) >= 0.92 or (len(word) > 2 and name[0].startswith(word))
+
+
 def judge_surname(keys: Sequence[str], name: Sequence[str]) -> int:
     if len(keys) < 2 or len(name) < 2:
         return UNKNOWN

@@ -69,13 +69,16 @@ def choice_loss(scores: Tensor, groups: Tensor, answers: Tensor) -> Tensor:
     return (sum_by(odds, groups, n_groups).log1p() - right.log()).sum()
 
 
-def fit_check(features: Sequence[Sequence[float]], are_right: Sequence[bool]) -> Tensor:
+def fit_check(
+    features: Sequence[Sequence[float]], are_right: Sequence[bool], importance: Sequence[float]
+) -> Tensor:
     """A logistic regression, by Newton's method."""
     rows = torch.tensor([(*row, 1.0) for row in features]).double()
     targets = torch.tensor(are_right).double()
+    weighted = rows.T * torch.tensor(importance).double()
     weights, ridge = rows.new_zeros(rows.shape[1]), torch.eye(rows.shape[1]).double()
     for _ in range(20):
         scores = (rows @ weights).sigmoid()
-        curvature = (rows.T * scores * (1 - scores)) @ rows + ridge
-        weights -= torch.linalg.solve(curvature, rows.T @ (scores - targets) + weights)
+        curvature = (weighted * scores * (1 - scores)) @ rows + ridge
+        weights -= torch.linalg.solve(curvature, weighted @ (scores - targets) + weights)
     return weights.float()

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from examples import UNKNOWN, Example, is_called, judge_surname, make_example
+from examples import UNKNOWN, Example, is_called, is_well_spelt, judge_surname, make_example
 from fitting import fit, fit_check, frequent_clues
 from lexicon import build_lexicon
 from recordings import INVENTED, Recording, excerpt, read_invented, read_recordings
@@ -20,12 +20,13 @@ from torch import nn
 from spacy_c2.models.naming.choosing import choose_names
 from spacy_c2.models.naming.matching import name_words
 from spacy_c2.models.naming.model import WEIGHTS, NamingModel
-from spacy_c2.models.naming.options import Findings
+from spacy_c2.models.naming.options import Findings, Option
 from spacy_c2.models.naming.words import Lexicon
 from spacy_c2.turns import is_anonymous
 
 FOLDS = 4
 SHORT_SCENE = 12  # turns
+PRACTICE_WEIGHT = 0.25  # in the check, for an excerpt or an invented scene
 
 
 def make_examples(
@@ -79,6 +80,12 @@ def train(
 
 def check_for(held_out: Sequence[tuple[Example, Findings]]) -> torch.Tensor:
     """A name that a real label does not bear out counts as wrong, so scores err low."""
+
+    def is_right(example: Example, option: Option) -> bool:
+        # Nothing is misheard in an invented scene.
+        judge = is_called if example.source == INVENTED else is_well_spelt
+        return judge(option.name, example.names[option.speaker])
+
     options = [
         (example, option)
         for example, findings in held_out
@@ -87,7 +94,8 @@ def check_for(held_out: Sequence[tuple[Example, Findings]]) -> torch.Tensor:
     ]
     return fit_check(
         [option.features for _, option in options],
-        [is_called(option.name, example.names[option.speaker]) for example, option in options],
+        [is_right(example, option) for example, option in options],
+        [1 if eg.is_whole and eg.source != INVENTED else PRACTICE_WEIGHT for eg, _ in options],
     )
 
 

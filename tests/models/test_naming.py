@@ -96,6 +96,27 @@ def test_a_surname_tells_attendees_apart(names):
     assert found == {"SPEAKER_00": "Laura Vance", "SPEAKER_01": "Priya"}
 
 
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        ("Hi, I'm Sam.", "Hi, I'm Sam too."),
+        ("Hello, my name is Sam Lee.", "Funny, I'm Sam too. Sam Okafor."),
+        ("I'm Sam and I work on billing.", "My name is also Sam, and I run the help desk."),
+    ],
+)
+def test_two_who_introduce_themselves_by_one_name_both_get_it(names, first, second):
+    found = names(f"SPEAKER_00: {first}\nSPEAKER_01: {second}\nSPEAKER_00: Nice to meet you.")
+    assert [name.split()[0] for name in set(found.values())] == ["Sam", "Sam"]
+
+
+def test_a_name_that_only_may_be_another_s_is_given_once(names):
+    text = (
+        "SPEAKER_00: Sam, can you go first?\nSPEAKER_01: Sure, I fixed the build.\n"
+        "SPEAKER_02: I can look too.\nSPEAKER_00: Thanks, Sam."
+    )
+    assert names(text) == {"SPEAKER_01": "Sam"}
+
+
 def test_namesakes_get_an_id_each():
     members = _new_members(
         {0: "Sam", 1: "Ida", 2: "Sam"}, parse_cast([{"name": "X", "id": "Sam 1"}])

@@ -28,12 +28,24 @@ def choose_names(
     for option, score in sorted(scored, key=lambda pair: -pair[1]):
         if score < LEAST_SCORE or option.speaker in chosen or option.name in taken:
             continue
-        namesakes = [other.name for other in chosen.values() if option.name in other.spellings]
-        if namesakes and score < _LEAST_FOR_A_NAMESAKE:
-            continue
-        name, score = _fullest(findings, option, score, namesakes)
-        chosen[option.speaker] = Choice(name, score, option.spellings)
+        namesakes = {s: other.name for s, other in chosen.items() if option.name in other.spellings}
+        if score >= _LEAST_FOR_A_NAMESAKE or all(_differ(findings, option, s) for s in namesakes):
+            name, score = _fullest(findings, option, score, namesakes.values())
+            chosen[option.speaker] = Choice(name, score, option.spellings)
     return chosen
+
+
+def _differ(findings: Findings, option: Option, namesake: int) -> bool:
+    """Whether the name is shared, and not just misplaced: by an introduction, or two surnames."""
+    own, theirs = (
+        {
+            keys[-1]
+            for keys, belief in findings.forms[speaker].items()
+            if keys[0] in option.spellings and belief >= LEAST_SCORE
+        }
+        for speaker in (option.speaker, namesake)
+    )
+    return option.claim >= LEAST_SCORE or bool(own - theirs and theirs - own)
 
 
 def _fullest(

@@ -56,6 +56,8 @@ class Clues:
         start = found.start - bool(found.title)
         left = [*reversed(words[max(start - 30, 0) : start]), "^", "^", "^"]
         right = [*words[found.end : found.end + 60], "$", "$", "$"]
+        # "I'm also Sam" and "I'm Sam too" say what "I'm Sam" does.
+        left, right = left[left[0] == "also" :], right[right[0] == "too" :]
         opening, closing = _to_sentence_end(left), _to_sentence_end(right)
         following = right[len(closing) :] or ["$"]
         last, entry = written[found.end - 1], self.finder.entry(found.keys[0])

@@ -46,6 +46,7 @@ class Inputs(NamedTuple):
 
 @dataclass
 class Evidence:
+    speakers: Sequence[int | None]  # for each turn
     candidates: list[Candidate]
     pairs: list[tuple[int, int]]  # candidate, speaker
     cells: list[tuple[str, int]]  # name, speaker
@@ -106,7 +107,7 @@ def gather_evidence(
     entries = {name: finder.entry(name) for name in names}
     absent = only_talked_about([found.keys[0] for found in candidates], contexts)
     return Evidence(
-        candidates, pairs, list(cells), list(forms), entries, clues.sizes, absent, inputs
+        speakers, candidates, pairs, list(cells), list(forms), entries, clues.sizes, absent, inputs
     )
 
 

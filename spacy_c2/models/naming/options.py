@@ -1,10 +1,11 @@
 """The names that each speaker may have, with what tells a right one from a misheard one.
 
 The network finds what a speaker is called. That can be a team, or "Otis" for Potuz, so each option
-is checked once more: by how often it is said, how usual it is, and how garbled the others are.
+is checked once more: by how often it is said, how usual it is, how garbled the others are, and what
+else it may mean.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from .evidence import Evidence, are_alike, is_short_for
 
 _NEGLIGIBLE = 0.002
 _LEAST_BELIEF = 0.03
+_SHORT_RECORDING = 1500  # words and punctuation
 
 
 class Beliefs(NamedTuple):
@@ -31,6 +33,7 @@ class Option:
     speaker: int
     name: str
     spellings: frozenset[str]  # with the speaker's other names that may be the same person's
+    claim: float  # the belief that the speaker gives this name as their own
     features: tuple[float, ...]
 
 
@@ -44,6 +47,8 @@ class Findings:
         self.pairs: dict[int, dict[int, float]] = defaultdict(dict)
         # How many times each name is thought to mean each speaker.
         self.calls: dict[int, dict[str, float]] = defaultdict(partial(defaultdict, float))
+        self._claims: dict[tuple[str, int], float] = defaultdict(float)
+        self._uses = Counter(found.keys[0] for found in evidence.candidates)
         for (name, speaker), belief in zip(evidence.cells, beliefs.cells, strict=True):
             if belief > _NEGLIGIBLE and name not in evidence.absent:
                 self.names[speaker][name] = belief
@@ -51,7 +56,11 @@ class Findings:
             self.forms[speaker][keys] = belief
         for (candidate, speaker), belief in zip(evidence.pairs, beliefs.pairs, strict=True):
             self.pairs[speaker][candidate] = belief
-            self.calls[speaker][evidence.candidates[candidate].keys[0]] += belief
+            found = evidence.candidates[candidate]
+            self.calls[speaker][found.keys[0]] += belief
+            if evidence.speakers[found.turn] == speaker:
+                key = found.keys[0], speaker
+                self._claims[key] = max(self._claims[key], belief)
 
     def options(self) -> list[Option]:
         garble, oddness = self._garble(), self._oddness()
@@ -69,7 +78,11 @@ class Findings:
         spellings = [other for other in names if other in ends or are_alike(other, name)]
         belief = sum(names[other] for other in spellings)
         called = sum(calls[other] for other in spellings)
-        odds = log((belief + 0.01) / (1.01 - belief)) / 2
+        claim = max(self._claims[other, speaker] for other in spellings)
+        # The networks let speakers compete for a name, even two who each give it as their own.
+        is_shared = sum(self._claims[name, other] > 0.5 for other in self.names) > 1
+        sureness = max(belief, claim) if is_shared else belief
+        odds = log((sureness + 0.01) / (1.01 - sureness)) / 2
         near = sum(
             n for other, n in calls.items() if other != name and likeness(other, name) > 0.55
         )
@@ -100,8 +113,32 @@ class Findings:
             garble,
             garble * entry.countries / 3,
             garble * log(calls[name] + 0.1),
+            claim,
+            *self._rivalry(speaker, spellings, called, claim),
         )
-        return Option(speaker, name, frozenset(spellings), features)
+        # These tell little in a minute of talk, where the networks mostly have the last word.
+        length = 1 - _SHORT_RECORDING / (self.evidence.sizes.total() + _SHORT_RECORDING)
+        by_length = (length * feature for feature in (*features, 1))
+        return Option(speaker, name, frozenset(spellings), claim, (odds, claim, *by_length))
+
+    def _rivalry(
+        self, speaker: int, spellings: Sequence[str], called: float, claim: float
+    ) -> tuple[float, ...]:
+        """How far the name means anything else, and the speaker may have another."""
+
+        def of_others(table: dict[int, dict[str, float]]) -> list[float]:
+            rows = (row for other, row in table.items() if other != speaker)
+            # A namesake casts no doubt on somebody who introduces themself.
+            return [(1 - claim) * sum(row.get(name, 0) for name in spellings) for row in rows]
+
+        uses = sum(self._uses[name] for name in spellings)
+        return (
+            called / (uses + 0.5),
+            log(uses),
+            max(of_others(self.names), default=0),
+            log1p(sum(of_others(self.calls))),
+            max((p for name, p in self.names[speaker].items() if name not in spellings), default=0),
+        )
 
     def _garble(self) -> float:
         """The share of the calls that are not by a speaker's usual name."""
