@@ -1,6 +1,7 @@
 """Joins linked Docs into one."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -32,7 +33,8 @@ def join_docs(docs: Sequence[Doc]) -> Doc:
         for key, record in doc.user_data.items():
             if is_mention_key(key) and record and "attended" in record:
                 shift = joined[offset].idx
-                joined.user_data[*key[:2], key[2] + shift, key[3] + shift]["attended"] = [
+                moved: Any = (*key[:2], key[2] + shift, key[3] + shift)
+                joined.user_data[moved]["attended"] = [
                     [start + shift, end + shift, weight]
                     for start, end, weight in record["attended"]
                 ]

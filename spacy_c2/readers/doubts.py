@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..turns import Turn
 from .labels.names import OPENER, looks_like_speaker
 
-_TRIMMING = re.compile(r"<[^<>]*>|\S{0,40}\d\S*")
+_TRIMMING = re.compile(r"<[^<>]*>|(?<!\S)\S{0,40}\d\S*|\d\S*")
 _NOTE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SEEMS_LABEL = re.compile(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import C2Error
-from ..turns import Turn
+from ..turns import MAX_TOKENS, Turn, check_length
 from .archives import archive_text
 from .captions.subtitles import read_subtitles
 from .detect import SERVICES, detect_format, detect_json_format
@@ -111,6 +111,8 @@ def _read_as(text: str, name: str, keep_action: bool) -> Reading:
         name = detect_json_format(value) if name == "json" else name
         return Reading(name, _JSON_READERS[name](value), [])
     check_size(len(text), MAX_TEXT, "The text")
+    # Lines this long are speech in any layout, and take long to read.
+    check_length(Turn((), line) for line in text.split("\n") if len(line) > MAX_TOKENS // 100)
     # A table's other columns are not speech that was lost.
     lines = [] if name in ("csv", "tsv") else text.split("\n")
     if name in _SCRIPT_READERS:

@@ -20,7 +20,7 @@ MAX_BYTES = 256 * MEGABYTE
 MAX_TEXT = 32 * MEGABYTE
 
 # Left free, the detector takes names in cp1252 for those of its neighbours.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 # All but the one that CHILDES puts round each time.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x14\x16-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
@@ -87,9 +87,9 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise C2Error("This is a PDF, not text. Export it as .txt or .docx.")
     readings = [] if encoding else list(from_bytes(data, threshold=10, cp_isolation=_ENCODINGS))
     # best() can put cp1252 above valid UTF-8. A wrong reading always thins out the spaces.
-    spaces = {one.encoding: str(one).count(" ") / (len(str(one)) + 1) for one in readings}
+    spaces = {r.encoding: sum(map(str(r).count, " \n")) / (len(str(r)) + 1) for r in readings}
     try:
-        found = encoding or max(spaces, key=spaces.__getitem__)
+        found = encoding or max(sorted(spaces, key=_ENCODINGS.index), key=spaces.__getitem__)
         text = data.decode(found)
     except ValueError:
         raise C2Error(

@@ -11,6 +11,7 @@ import pytest
 
 from spacy_c2.errors import C2Warning
 from spacy_c2.readers import FORMATS, read, turn_to_json
+from spacy_c2.readers.source import decode
 from spacy_c2.turns import Cue, Turn
 
 pytestmark = pytest.mark.filterwarnings("error::spacy_c2.errors.C2Warning")
@@ -267,3 +268,10 @@ def test_a_named_format_overrides_the_content(read_data):
         ("ana", "Hi."),
         ("bram", "Bye."),
     ]
+
+
+@pytest.mark.filterwarnings("ignore::spacy_c2.C2Warning")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("text", ["Zoë", "Ana", "Zoë\nAna\n", "José,Müller\n"])
+def test_a_text_without_spaces_keeps_its_letters(text, encoding):
+    assert decode(text.encode(encoding)) == text
