@@ -23,7 +23,6 @@ vars:
   friends_eval_every: 100
   # The rebuild workflow: its steps, of about 700 words each.
   default_steps: 1000
-  medium_steps: 400
   fast_steps: 900
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
@@ -51,7 +50,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
-  rebuild: [friends-convert, rebuild-convert, rebuild-default, rebuild-medium, rebuild-fast]
+  rebuild: [friends-convert, rebuild-convert, rebuild-default, rebuild-fast]
   c2-experiments: [friends-convert, c2-run]
   spans-experiments: [spans-convert, spans-run]
 
@@ -144,21 +143,6 @@ commands:
       - >-
         python scripts/unquoted.py scripts/export.py training/default/model-last default --rank 80
         --encoding '{"precision": "bfloat16", "overlap": 48}'
-
-  - name: rebuild-medium
-    help: "Train the medium model on from release 0.1's, and replace the shipped one with it"
-    script:
-      - >-
-        python scripts/unquoted.py -m spacy train configs/medium.cfg --output training/medium --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/watch.spacy
-        --corpora.train.shares '{"talk": 0.68, "friends": 0.2, "written": 0.06, "cases": 0.06}'
-        --corpora.train.real '["talk"]'
-        --initialize.components.c2_coref_linker.start_from downloads/start/medium.safetensors
-        --training.max_steps ${vars.medium_steps}
-        --training.optimizer.learn_rate.total_steps ${vars.medium_steps}
-      - >-
-        python scripts/unquoted.py scripts/export.py training/medium/model-last medium
-        --encoding '{"precision": "bfloat16", "overlap": 32}'
 
   - name: rebuild-fast
     help: "Train the fast model on from release 0.1's, and replace the shipped one with it"

@@ -44,6 +44,13 @@ def shipped():
 
 
 @pytest.fixture(scope="session")
+def fast():
+    import spacy_c2
+
+    return spacy_c2.load("fast")
+
+
+@pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """A random BERT that spells most words letter by letter."""
     import torch

@@ -162,7 +162,9 @@ def test_a_shipped_head_moves_to_an_encoder_of_another_width(train):
     shipped = read_head(loading.FOLDER / "medium.safetensors")
     assert moved["network.name.weight"].shape[1] == 32
     table = "network.linker.features.table"
-    torch.testing.assert_close(moved[table], shipped[table], atol=0.02, rtol=0)
+    kept, added = moved[table].tensor_split([len(shipped[table])])
+    torch.testing.assert_close(kept, shipped[table], atol=0.02, rtol=0)
+    assert len(added) and added.abs().max() < 0.02
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,6 @@ def encoder(tiny_encoder):
     return AutoModel.from_pretrained(tiny_encoder).eval()
 
 
-@pytest.fixture(scope="module")
-def fast():
-    return spacy_c2.load("fast")
-
-
 @torch.no_grad()
 def distance(encoder, precision):
     windows = [IDS[0], IDS[0, 7:20]]

@@ -38,15 +38,16 @@ def test_scores_of_a_worked_example(tmp_path):
 
 
 @pytest.mark.parametrize("mode", ["--rules", "--raw", None])
-def test_agrees_with_the_referee(shipped, data, tmp_path, mode):
+def test_agrees_with_the_referee(fast, data, tmp_path, mode):
     corpus = json.loads((data / "friends/character-identification-dev.json").read_text("utf8"))
     (tmp_path / "dev.json").write_text(json.dumps({"episodes": corpus["episodes"][::4]}))
     cast = data / "friends/cast.json"
     command = [sys.executable, data.parent / "referee.py", tmp_path / "dev.json", "--cast", cast]
+    command += ["--model", "fast"]
     run = subprocess.run(command + [mode] * bool(mode), capture_output=True, text=True, check=True)
     wanted = json.loads(run.stdout.splitlines()[-1])
-    references = read_labelled(shipped, [tmp_path / "dev.json"], cast=json.loads(cast.read_text()))
-    scores = compare_with_rules(shipped, references, raw=mode == "--raw")
+    references = read_labelled(fast, [tmp_path / "dev.json"], cast=json.loads(cast.read_text()))
+    scores = compare_with_rules(fast, references, raw=mode == "--raw")
     ours = scores["rules" if mode == "--rules" else "model"]
     found = {key: 100 * ours.get(key, ours.get(f"{key}_f")) for key in wanted}
     assert found == pytest.approx(wanted, abs=0.1)

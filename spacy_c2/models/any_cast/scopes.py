@@ -2,17 +2,17 @@
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from ..arrays import Bools
-from ..decode import Floats
 from ..layers.basic import IMPOSSIBLE
 from .inputs import Chunk
 
 # Nobody else who is known, as in a guest's "we" for her firm; everybody present; or a few people.
 OWN_SIDE, EVERYBODY, A_FEW = range(3)
 SCOPES = 3
+Floats = NDArray[numpy.float32]
 
 
 def inclusion(scopes: Tensor, members: Tensor, chunk: Chunk) -> Tensor:
@@ -43,7 +43,9 @@ def scope_loss(
     return -ways.logsumexp(-1).sum() - (each * is_speaker).sum() / 2
 
 
-def choose_others(scopes: Floats, members: Floats, listeners: Bools, least: float) -> Floats:
+def choose_others(
+    scopes: Floats, members: Floats, listeners: NDArray[numpy.bool_], least: float
+) -> Floats:
     """Each candidate's score in the likeliest list of other members, or zeros if that is unsure.
 
     `scopes` sums to the probability of a group. `members` is 0 for the mention's own speaker,
