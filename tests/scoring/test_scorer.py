@@ -43,7 +43,8 @@ def test_agrees_with_the_referee(fast, data, tmp_path, mode):
     (tmp_path / "dev.json").write_text(json.dumps({"episodes": corpus["episodes"][::4]}))
     cast = data / "friends/cast.json"
     command = [sys.executable, data.parent / "referee.py", tmp_path / "dev.json", "--cast", cast]
-    command += ["--model", "fast"]
+    fast.to_disk(tmp_path / "model")
+    command += ["--model", tmp_path / "model"]
     run = subprocess.run(command + [mode] * bool(mode), capture_output=True, text=True, check=True)
     wanted = json.loads(run.stdout.splitlines()[-1])
     references = read_labelled(fast, [tmp_path / "dev.json"], cast=json.loads(cast.read_text()))
