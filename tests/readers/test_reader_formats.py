@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+import warnings
 import zipfile
 from contextlib import nullcontext
 
@@ -270,8 +271,8 @@ def test_a_named_format_overrides_the_content(read_data):
     ]
 
 
-@pytest.mark.filterwarnings("ignore::spacy_c2.C2Warning")
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
 @pytest.mark.parametrize("text", ["Zoë", "Ana", "Zoë\nAna\n", "José,Müller\n"])
 def test_a_text_without_spaces_keeps_its_letters(text, encoding):
-    assert decode(text.encode(encoding)) == text
+    with warnings.catch_warnings(action="ignore"):
+        assert decode(text.encode(encoding)) == text
