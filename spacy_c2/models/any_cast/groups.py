@@ -43,14 +43,20 @@ def spelt_out(table: MentionTable, index: int) -> set[int] | None:
     """The people in a "Raj and I" that this or the sentence before has for its subject."""
     if table.form[index] != Form.WE or table.speaker[index] == NOBODY or table.quoted[index]:
         return None
+    pair = subject_pair(table, index, {Form.NAME, Form.FIRST})
+    named = (who for at in pair or () for who in table.fits.get(at, ()))
+    return {int(table.speaker[index]), *named} if pair else None
+
+
+def subject_pair(table: MentionTable, index: int, forms: set[Form]) -> tuple[int, int] | None:
+    """The two mentions of those forms that "and" joins as this or the last sentence's subject."""
     for second in range(index - 1, max(index - _LOOK_BACK, 0), -1):
         first = second - 1
         is_near = table.sentence[index] - table.sentence[first] <= 1
         if not is_near or table.turn[first] != table.turn[index] or table.quoted[first]:
             break
-        if _is_pair(table, first, second):
-            named = (*table.fits.get(first, ()), *table.fits.get(second, ()))
-            return {int(table.speaker[index]), *named}
+        if {table.form[first], table.form[second]} == forms and _is_pair(table, first, second):
+            return first, second
     return None
 
 
@@ -59,8 +65,7 @@ def _is_pair(table: MentionTable, first: int, second: int) -> bool:
     start, end = table.spans[first]
     before = [word.lower() for word in words[max(start - 2, 0) : start] if word != ","]
     return (
-        {table.form[first], table.form[second]} == {Form.NAME, Form.FIRST}
-        and words[end : table.start[second]] == ["and"]
+        words[end : table.start[second]] == ["and"]
         and words[table.start[second]].lower() != "my"
         and words[table.spans[second, 1] : table.spans[second, 1] + 1] not in (["and"], ["'s"])
         and (

@@ -12,7 +12,7 @@ from ...annotations.gold import Mark
 from ...people.lexicon import Form
 from ..conversation import NOBODY, Conversation
 from ..decode import Floats, Link, rounded
-from .groups import spelt_out
+from .groups import spelt_out, subject_pair
 from .head import AnyCastHead
 from .inputs import Chunk
 from .linker import GENERIC, GROUP, NAMELESS, SOMEBODY_ELSE, UNKNOWN
@@ -23,6 +23,8 @@ from .targets import ChunkTargets
 from .tokens import Span, find_mentions
 
 _SCOPE_LOSS_WEIGHT = 0.5
+# An "I" that is wrongly left unnamed costs a reader more than a supposed one that is named.
+_GENERIC_I_ODDS = 4
 
 
 class TalkHead(AnyCastHead):
@@ -73,12 +75,13 @@ class TalkHead(AnyCastHead):
         for index, row in enumerate(rows, start=chunk.mentions.start + chunk.core.start):
             answer = row[: edges[0]]
             one = 1 - answer[GENERIC] - answer[GROUP]
+            is_first = table.form[index] == Form.FIRST
             if answer[GROUP] > max(one, answer[GENERIC]):
                 yield self._group(table, index, candidates, *numpy.split(row, edges)[1:])
-            elif answer[GENERIC] > one:
+            elif answer[GENERIC] > one * (_GENERIC_I_ODDS if is_first else 1):
                 yield Link(keys.GENERIC)
             else:
-                is_guess = table.form[index] not in (Form.NAME, Form.FIRST)
+                is_guess = not is_first and table.form[index] != Form.NAME
                 answer[[GENERIC, GROUP]] = 0
                 best = int(answer.argmax())
                 if best >= NAMELESS and answer[best] >= self.least_name * is_guess:
@@ -94,8 +97,11 @@ class TalkHead(AnyCastHead):
         speaker = int(table.speaker[index])
         is_speaker = candidates == speaker
         listeners = numpy.isin(candidates, table.all_speakers) & ~is_speaker
+        a_few = scopes.sum() * (numpy.arange(SCOPES) == A_FEW)
         if spelt_out(table, index):  # `members` has no others than those
-            scopes, members = scopes.sum() * (numpy.arange(SCOPES) == A_FEW), numpy.ceil(members)
+            scopes, members = a_few, numpy.ceil(members)
+        elif table.form[index] == Form.THEY and subject_pair(table, index, {Form.NAME}):
+            scopes = a_few
         others = choose_others(scopes, members * ~is_speaker, listeners, self.least_group)
         found = {int(candidates[at]): others[at] for at in numpy.flatnonzero(others)}
         is_own_we = table.form[index] == Form.WE and not table.quoted[index]
