@@ -10,6 +10,7 @@ from torch import Tensor
 from ...annotations import keys
 from ...annotations.gold import Mark
 from ...people.lexicon import Form
+from ...people.names import Fit
 from ..conversation import NOBODY, Conversation
 from ..decode import Floats, Link, rounded
 from .groups import spelt_out, subject_pair
@@ -83,6 +84,7 @@ class TalkHead(AnyCastHead):
             else:
                 is_guess = not is_first and table.form[index] != Form.NAME
                 answer[[GENERIC, GROUP]] = 0
+                _keep_to_owners(answer[NAMELESS:], table, index, candidates)
                 best = int(answer.argmax())
                 if best >= NAMELESS and answer[best] >= self.least_name * is_guess:
                     who = characters[candidates[best - NAMELESS]]
@@ -118,3 +120,10 @@ class TalkHead(AnyCastHead):
         characters = table.conversation.roster.characters
         listed = tuple((characters[who].id, rounded(found[who])) for who in sorted(found))
         return Link(keys.GROUP, members=listed, is_everybody=bool(is_everybody))
+
+
+def _keep_to_owners(chances: Floats, table: MentionTable, index: int, candidates: Any) -> None:
+    """The very name of somebody who is known means nobody whom it does not fit."""
+    fits, known = table.fits.get(index, {}), table.conversation.roster.known_size
+    if any(who < known and fit >= Fit.PART for who, fit in fits.items()):
+        chances *= numpy.isin(candidates, list(fits))
