@@ -126,7 +126,7 @@ def _labels(candidates: list[_Candidate], filled: int) -> dict[int, Mark]:
     def is_habit(has_it: Callable[[_Candidate], bool]) -> bool:
         return len(regulars) > 1 and sum(map(has_it, regulars)) * 10 >= len(regulars) * 9
 
-    stand_alone = is_habit(lambda one: one.stands_alone)
+    stand_alone = is_habit(lambda one: one.stands_alone and bool(one.words))
     are_capitals = is_habit(lambda one: in_capitals(one.mark.label))
     follow_a_stop = is_habit(lambda one: not one.unfinished)
     is_dense = len(candidates) * 5 >= filled * 4
