@@ -30,6 +30,7 @@ def join_docs(docs: Sequence[Doc]) -> Doc:
                 Span(joined, s.start + offset, s.end + offset, s.label, kb_id=s.kb_id)
                 for s in doc.spans[name]
             ]
+        key: Any
         for key, record in doc.user_data.items():
             if is_mention_key(key) and record and "attended" in record:
                 shift = joined[offset].idx
