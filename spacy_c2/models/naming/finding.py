@@ -18,7 +18,7 @@ def find_cast(doc: Doc) -> list[dict[str, Any]]:
     """The speakers that can be named, as a list that `doc._.cast` accepts.
 
     An entry is like `{"name": "Laura", "aliases": ["SPEAKER_00"], "score": 0.93}`, where `score`
-    is the probability that the name is right. A speaker with no name at 0.5 or more is left out,
+    is a cautious probability that it is right. A speaker with no name at 0.5 or more is left out,
     and so is one whose label is a name already. Namesakes also get an `id` each. Labels are first
     matched to `doc._.cast`, whose own speakers come back with a score of 1. The Doc need not be
     linked, and is not changed.

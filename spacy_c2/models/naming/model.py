@@ -15,6 +15,8 @@ from .options import Beliefs, Findings, Option
 from .words import Entry, Lexicon
 
 WEIGHTS = Path(__file__).with_name("naming.safetensors")
+# Taken off the check's logit, since a wrong name costs a user more than none.
+CAUTION = 0.45
 
 
 @dataclass
@@ -41,9 +43,9 @@ class NamingModel:
         return Findings(evidence, Beliefs(*means))
 
     def score(self, options: Sequence[Option]) -> list[tuple[Option, float]]:
-        """Each option, with the probability that it is right."""
+        """Each option, with a cautious probability that it is right."""
         rows = torch.tensor([(*option.features, 1.0) for option in options])
-        scores = (rows.reshape(-1, len(self.check)) @ self.check).sigmoid()
+        scores = (rows.reshape(-1, len(self.check)) @ self.check - CAUTION).sigmoid()
         return list(zip(options, scores.tolist(), strict=True))
 
     def save(self, path: Path) -> None:
