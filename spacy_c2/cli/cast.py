@@ -24,6 +24,9 @@ def cast(
         str, typer.Option(metavar="NAME_OR_DIR", help="It links several files. One needs none.")
     ] = "default",
     linked: options.Linked = None,
+    name_speakers: Annotated[
+        bool, typer.Option("--name-speakers", help="Link with it, to reuse work done with it.")
+    ] = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A .yml file to write.")
     ] = None,
@@ -45,7 +48,8 @@ def cast(
 
         _save(draft_cast("stdin" if paths[0] == "-" else paths[0], turns, members), output)
         return
-    with linked_archive(paths, linked, workers, settings | {"model": model}) as archive:
+    settings |= {"model": model, "name_speakers": name_speakers}
+    with linked_archive(paths, linked, workers, settings) as archive:
         from ..jobs.people.casting import draft_shared_cast
 
         _save(draft_shared_cast(archive), output)

@@ -32,7 +32,7 @@ class Archive:
     def name_speakers(self) -> None:
         """From now on, a label such as SPEAKER_00 comes with the name that its recording shows."""
         for recording in self:
-            if any(is_nameless(id) for line in recording.lines for id in line.speakers):
+            if any(is_nameless(label) for line in recording.lines for label in line.speakers):
                 from .guessing import guess_names  # it imports torch
 
                 self._guesses[recording.source] = guess_names(recording)

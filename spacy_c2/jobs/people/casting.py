@@ -83,7 +83,8 @@ def _quotes(directory: Directory, recordings: Iterable[Recording]) -> dict[Perso
         people, source = directory.by_id(recording), recording.source
         for guess in recording.guesses:
             note = f"{scoped(source, guess.label)} is a guess ({min(guess.score, 0.99):.2f})."
-            guessed[people[guess.label]].append(f"{note} {guess.quote}".strip())
+            person = people.get(guess.label) or people[guess.member.id]  # if linking named them
+            guessed[person].append(f"{note} {guess.quote}".strip())
         for who, _, turn, start, end in recording.references:
             line = recording.lines[turn]
             if people[who] not in named and not form_of(line.text[start:end]):

@@ -8,13 +8,19 @@ from itertools import count
 
 from ...errors import C2Error, C2Warning
 from ...people.cast import Member, name_key
+from ...people.lexicon import GENDER_OF_FORM
 from ...people.names import parse_name
+from ...people.sounds import likeness, sound_of
 from ...readers.labels import split_label
 from ...readers.scoped_labels import is_scoped
+from ...writers.english import form_of
 from .kinship import Kinship, kinship
 from .merging import Cluster, merge
 from .recording import ABOUT, TO, Recording
 from .spellings import Spelling, Spellings
+from .things import NameUses
+
+_SURELY_A_PERSON = 2  # mentions by "he" or "she"
 
 
 @dataclass(eq=False)
@@ -53,7 +59,12 @@ class Person:
 
 
 class Directory:
-    """`recordings` is read twice, and none of it is kept."""
+    """`recordings` is read twice, and none of it is kept.
+
+    people: Those who speak or are mentioned.
+    everybody: Those, and the rest of the cast.
+    things: What linking took for a person now and then, such as a product. Only `find` gives these.
+    """
 
     def __init__(self, recordings: Iterable[Recording], cast: Sequence[Member] = ()) -> None:
         self._spellings = Spellings(cast)
@@ -62,9 +73,18 @@ class Directory:
         people = _people_of(merge(self._spellings))
         self._owners = {s: person for cluster, person in people.items() for s in cluster.spellings}
         self.recording_count = 0
+        self._gendered: Counter[Person] = Counter()
+        only_said = {person for cluster, person in people.items() if not cluster.is_known}
+        uses = NameUses(person.name for person in only_said)
         for recording in recordings:
             self._count(recording)
-        self.everybody = sorted(people.values(), key=_most_frequent_first)
+            uses.add(recording)
+        things = {
+            p for p in only_said if uses.is_thing(p.name) and self._gendered[p] < _SURELY_A_PERSON
+        }
+        ranked = sorted(people.values(), key=_most_frequent_first)
+        self.things = [person for person in ranked if person in things]
+        self.everybody = [person for person in ranked if person not in things]
         self.people = [person for person in self.everybody if person.sources]
 
     def by_id(self, recording: Recording) -> dict[str, Person]:
@@ -74,9 +94,10 @@ class Directory:
     def find(self, name: str) -> Person:
         """The one person with this ID, name or alias, or else with a name that it is a form of."""
         key, said = name_key(name), parse_name(split_label(name).name)
+        named = [*self.people, *self.things]
         found = (
-            [p for p in self.people if key == name_key(p.id)]
-            or [p for p in self.people if key in map(name_key, (p.name, *p.aliases))]
+            [p for p in named if key == name_key(p.id)]
+            or [p for p in named if key in map(name_key, (p.name, *p.aliases))]
             or [p for p in self.people if any(name_key(a).endswith(f"::{key}") for a in _all(p))]
         )
         kin = {p: kinship(said, parse_name(split_label(p.name).name)) for p in self.people}
@@ -101,11 +122,13 @@ class Directory:
         for line, own in zip(recording.lines, speakers, strict=True):
             for speaker in own:
                 speaker.words += line.words
-        for who, relation, turn, _, _ in recording.references:
+        for who, relation, turn, start, end in recording.references:
             if (person := people[who]) not in speakers[turn]:
                 person.addressed += relation == TO
                 person.talked_about += relation == ABOUT
                 person.heard_from[relation].update(speakers[turn])
+                form = form_of(recording.lines[turn].text[start:end])
+                self._gendered[person] += form in GENDER_OF_FORM
 
 
 def _all(person: Person) -> tuple[str, ...]:
@@ -195,16 +218,24 @@ def _written(cluster: Cluster) -> list[str]:
 
 
 def _unrivalled_calls(clusters: list[Cluster]) -> dict[Cluster, list[str]]:
-    """The names that each is called by, less those that also are, or fit, somebody else's."""
-    users = defaultdict(set)
+    """The names that each is called by, less those that are, fit or sound like another's."""
+    users, by_sound = defaultdict(set), defaultdict(set)
     calls = {c: sorted({call for s in c.spellings for call in s.calls}) for c in clusters}
     for cluster in clusters:
         names = [*cluster.names, *map(parse_name, calls[cluster])]
         for word in {word for name in names for word in name.words}:
             users[word].add(cluster)
+        for word in cluster.name.words[:1] if cluster.is_known else ():
+            by_sound[sound_of(word)].add(word)
+
+    def is_theirs(word: str, cluster: Cluster) -> bool:
+        own = max(likeness(word, part) for name in cluster.names for part in name.words)
+        is_nearer = any(likeness(word, other) > own for other in by_sound[sound_of(word)])
+        return len(users[word]) == 1 and not is_nearer
+
     return {
         cluster: [
-            call for call in own if any(len(users[word]) == 1 for word in parse_name(call).words)
+            call for call in own if any(is_theirs(word, cluster) for word in parse_name(call).words)
         ]
         for cluster, own in calls.items()
     }

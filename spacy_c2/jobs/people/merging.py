@@ -1,7 +1,7 @@
 """Which spellings are one person. A merge is made only where nothing speaks against it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from ...people.lexicon import ROLES
@@ -17,6 +17,7 @@ TOGETHER = "they speak in the same recording"
 DETAILS = "their labels differ in company or role"
 PRONOUNS = "their pronouns differ"
 ALIKE = "the names are only alike"
+_LEAST_HEARD = 2  # recordings
 
 
 @dataclass(eq=False)
@@ -40,6 +41,10 @@ class Cluster:
     @property
     def details(self) -> set[str]:
         return {word for spelling in self.spellings for word in spelling.details}
+
+    @property
+    def heard_as(self) -> Counter[str]:
+        return sum((spelling.heard_as for spelling in self.spellings), Counter())
 
     @property
     def gender(self) -> int:
@@ -113,10 +118,10 @@ def _rank(cluster: Cluster) -> tuple[object, ...]:
 def _keys(cluster: Cluster) -> set[str]:
     names = [name for name in cluster.names if name.words]
     sounds = {f"~{sound_of(name.words[0])[:2]}" for name in names}
-    return sounds.union(cluster.details, *map(search_keys, names))
+    return sounds.union(cluster.details, cluster.heard_as, *map(search_keys, names))
 
 
-def _find_owner(new: Cluster, near: Iterable[Cluster]) -> Cluster | None:
+def _find_owner(new: Cluster, near: Collection[Cluster]) -> Cluster | None:
     """The one person whom these spellings belong to. Without one, they get their doubts."""
     kin = {old: found for old in near if (found := _kinship(new, old))}
     fitting = _likeliest(new, kin)
@@ -124,9 +129,20 @@ def _find_owner(new: Cluster, near: Iterable[Cluster]) -> Cluster | None:
     rivals = [old for old in fitting if obstacles[old] != PRONOUNS]
     if len(rivals) == 1 and not obstacles[rivals[0]]:
         return rivals[0]
-    alike = [old for old in kin if old.is_known and not fitting]
+    heard = {} if fitting else _heard_for(new, near)
+    alike = [old for old in kin | heard if old.is_known and not fitting]
+    if len(alike) == 1 and heard.get(alike[0], 0) >= _LEAST_HEARD:
+        return alike[0]
     new.doubts = {old: obstacles[old] or SEVERAL for old in fitting} | dict.fromkeys(alike, ALIKE)
     return None
+
+
+def _heard_for(new: Cluster, near: Iterable[Cluster]) -> dict[Cluster, int]:
+    """The speakers for whom a name that is only said has stood, and in how many recordings."""
+    if new.is_known or len(new.name.words) != 1:
+        return {}
+    counts = {old: old.heard_as[new.name.words[0]] for old in near}
+    return {old: count for old, count in counts.items() if count and new.gender * old.gender >= 0}
 
 
 def _kinship(new: Cluster, old: Cluster) -> Kinship | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from ...readers.scoped_labels import scoped
 from ...turns import JOINT
 from .directory import Directory, Person
 from .recording import Recording, Reference
@@ -26,6 +27,11 @@ class Passage:
     speaker: str | None
     text: str
     marks: list[tuple[int, int]]
+
+    @property
+    def label(self) -> str:
+        """The speaker, for use under the recording's name, which need not be said again."""
+        return (self.speaker or "?").replace(scoped(self.source, ""), "")
 
     @property
     def pieces(self) -> list[tuple[str, bool]]:

@@ -61,12 +61,16 @@ class Guess(NamedTuple):
 
 @dataclass
 class Recording:
-    """People go by the IDs that linking gave them, which hold in this recording only."""
+    """People go by the IDs that linking gave them, which hold in this recording only.
+
+    named_places: By turn, the offsets of every mention that was linked to somebody.
+    """
 
     source: str
     cast: list[Member]
     lines: list[Line]
     references: list[Reference] = field(default_factory=list)
+    named_places: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
     guesses: Sequence[Guess] = ()
 
 
@@ -89,9 +93,11 @@ def make_recording(
     recording, present = Recording(source, members, lines), set(ids.values())
     for row in rows:
         line, who = lines[row["turn"]], row["character"]
+        place = row["start"], row["end"]
+        if who:
+            recording.named_places.setdefault(row["turn"], []).append(place)
         if not who or who in line.speakers.values() or (row["score"] or 0) < _LEAST_SCORE:
             continue
-        place = row["start"], row["end"]
         if relation := _relation(line.text, *place, is_present=who in present):
             recording.references.append(Reference(who, relation, row["turn"], *place))
     return recording

@@ -51,7 +51,7 @@ def report(
     if format == "html":
         return page(directory, passages, person)
     if format == "table":
-        return _passage_table(person, passages) if person else _people_table(directory.people)
+        return _passage_table(person, passages) if person else _people_table(directory)
     if person:
         return _rows(format, _PASSAGE_FIELDS, map(_passage_row, passages))
     rows = ([getattr(p, field) for field in _PERSON_FIELDS] for p in directory.people)
@@ -80,8 +80,8 @@ def _passage_row(p: Passage) -> list[Any]:
     return [p.person.id, p.source, p.turn, p.time, p.speaker, p.relation, p.text, mentions]
 
 
-def _people_table(people: list[Person]) -> Iterator[str]:
-    if not people:
+def _people_table(directory: Directory) -> Iterator[str]:
+    if not (people := directory.people):
         yield "Nobody speaks under a label, and nobody is named.\n"
         return
     body = [
@@ -96,6 +96,10 @@ def _people_table(people: list[Person]) -> Iterator[str]:
     if doubtful := [person for person in people if person.doubts]:
         yield "\nPerhaps the same, but kept apart. A cast file settles it: see `spacy-c2 cast`.\n"
         yield from (f"  {printable(f'{p.name}: {p.doubts_in_words}')}\n" for p in doubtful)
+    if directory.things:
+        yield "\nLeft out, as more likely things than people. A cast file brings one back.\n"
+        names = printable(", ".join(thing.name for thing in directory.things))
+        yield fill(names, _PAGE_WIDTH, initial_indent="  ", subsequent_indent="  ") + "\n"
 
 
 def _passage_table(person: Person, passages: Iterable[Passage]) -> Iterator[str]:
@@ -106,7 +110,7 @@ def _passage_table(person: Person, passages: Iterable[Passage]) -> Iterator[str]
         for passage in own:
             place = clock(passage.time) or f"turn {passage.turn}"
             text = "".join(f"[{words}]" if marked else words for words, marked in passage.pieces)
-            line = printable(f"{passage.speaker or '?'}: {text}")
+            line = printable(f"{passage.label}: {text}")
             opening = f"{place:>10}  {passage.relation:<5}  "
             indent = " " * len(opening)
             yield fill(line, _PAGE_WIDTH, initial_indent=opening, subsequent_indent=indent) + "\n"

@@ -1,6 +1,7 @@
 """The ways in which an archive writes its people, before any are merged."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +16,7 @@ from ...turns import is_anonymous
 from .recording import Recording
 
 _DEVICES = frozenset("phone iphone ipad laptop tablet macbook android galaxy pixel mobile".split())
-_MISHEARD = 0.75
+_MISHEARD, _RESPELT = 0.75, 0.9
 
 
 @dataclass(eq=False)
@@ -26,6 +27,7 @@ class Spelling:
     is_local: It holds for one recording only, as SPEAKER_00 and "Host" do.
     labels: The labels that it stands for. A local one has its recording, as `a.vtt::Host`.
     calls: The other names that linking took for this person.
+    heard_as: Other first names that stood for them while they spoke, and in how many recordings.
     """
 
     text: str
@@ -33,6 +35,7 @@ class Spelling:
     is_local: bool = False
     labels: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)
+    heard_as: Counter[str] = field(default_factory=Counter)
     speaks_in: set[str] = field(default_factory=set)
 
     @cached_property
@@ -72,10 +75,15 @@ class Spellings:
             for label, id in line.speakers.items():
                 own[id].speaks_in.add(recording.source)
                 own[id].labels.add(_lasting(label, recording.source, own[id]))
+        heard = set()
         for who, _, turn, start, end in recording.references:
             said = tidy_name(recording.lines[turn].text[start:end])
             if _is_name_of(said, own[who]):
                 own[who].calls.add(said)
+            if recording.source in own[who].speaks_in and _is_first_name_of(said, own[who]):
+                heard.add((own[who], parse_name(said).words[0]))
+        for spelling, word in heard:
+            spelling.heard_as[word] += 1
 
     def by_id(self, recording: Recording) -> dict[str, Spelling]:
         """The spelling of each ID in a recording."""
@@ -117,6 +125,14 @@ def _lasting(label: str, source: str, spelling: Spelling) -> str:
     )
     label = " ".join(label.split())
     return label if is_theirs and not is_nameless(label) else scoped(source, label)
+
+
+def _is_first_name_of(said: str, spelling: Spelling) -> bool:
+    """Whether a word respells or shortens it, as "Terrence" and "Ter" do Terence."""
+    words, theirs = parse_name(said).words, spelling.name.words
+    if len(words) != 1 or not theirs or spelling.is_local or pronoun_form(said):
+        return False
+    return theirs[0].startswith(words[0]) or likeness(words[0], theirs[0]) >= _RESPELT
 
 
 def _is_name_of(said: str, spelling: Spelling) -> bool:

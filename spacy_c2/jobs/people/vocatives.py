@@ -14,6 +14,7 @@ _GREETING = re.compile(
     r"|congrat\w+|go ahead|go for it|thank you(?: (?:so|very) much)?|(?:to|about|and) you),? $",
     re.IGNORECASE,
 )
+_THANKS_FOR = re.compile(r"\bthank(?:s| you)[\w ]{0,12} for\b[^.?!]*, $", re.IGNORECASE)
 _PAUSE_BEFORE = re.compile(
     r"(?:^|[,.?!…:—–\"“]|--?)\s*(?:(?:so|okay|ok|and|but|well|now|oh|um|uh|yeah|yes|no|then|maybe"
     r"|sorry|please|right|alright) )*$",
@@ -25,6 +26,7 @@ _REQUEST = re.compile(
     r"|(?:you|your|please|go ahead|wanna|want to)\b)",
     re.IGNORECASE,
 )
+_QUEUE = re.compile(rf",? and then {_NAME}[.?]")
 _OTHERS_CALLED = re.compile(rf",? (?:and|or) {_NAME}")
 _LIST_BEFORE = re.compile(rf"\w,? {_ANOTHER},(?: and| or)? $")
 _LIST_AFTER = re.compile(
@@ -41,12 +43,16 @@ def is_vocative(text: str, start: int, end: int, is_present: bool) -> bool:
         return False
     others = _OTHERS_CALLED.match(after)
     is_asked = bool(_REQUEST.match(after, others.end() if others else 0))
+    if is_present and _THANKS_FOR.search(before) and (others or after.startswith(".")):
+        return True
     if _GREETING.search(before):
         return bool(is_asked or others or _PAUSE_AFTER.match(after) or after.startswith(" for "))
     if not _PAUSE_BEFORE.search(before):
         return False
     if is_asked:
         return not re.match(r"\W*you know\b", after) or is_present
+    if is_present and _QUEUE.match(after):
+        return True
     is_told_of = _LIST_BEFORE.search(before) or _APPOSITION.search(before)
     if is_told_of or _LIST_AFTER.match(after) or _VERB_AFTER.match(after):
         return False

@@ -94,6 +94,43 @@ def test_a_misheard_surname_is_no_rival():
     assert doubts(people) == {"Priya Nayar": ["Priya Nair"]}
 
 
+def heard(label, said):
+    return f"{label}: Hello.\nAna: Thanks, {{{said}|{label}}}."
+
+
+@pytest.mark.parametrize("label, said", [("Terence", "Terrence"), ("Anushka Rao", "Anu")])
+def test_a_name_that_stands_for_a_speaker_in_two_recordings_is_theirs_in_others(label, said):
+    calls = [f"Ana: I saw {{{said}|{said}}}.", heard(label, said)]
+    assert doubts(by_id(*calls)) == {said: [label]}
+    people = by_id(*calls, heard(label, said))
+    assert said not in people and people[label].talked_about == 1
+
+
+def test_such_a_name_stays_doubtful_if_it_may_be_another_speakers():
+    calls = ["Ana: I saw {Matt|Matt}.", speaking("Matthew Roe"), *[heard("Matteo", "Matt")] * 2]
+    assert doubts(by_id(*calls)) == {"Matt": ["Matteo", "Matthew Roe"]}
+
+
+def test_a_misheard_name_that_is_nearer_to_somebody_elses_is_no_alias():
+    assert by_id(heard("Justin", "Destin"))["Justin"].aliases == ["Destin"]
+    assert by_id(heard("Justin", "Destin"), speaking("Dustin"))["Justin"].aliases == []
+
+
+PRODUCT = "Ana: I asked {Zorla|Zorla}. We run Zorla, test Zorla and ship Zorla."
+
+
+def test_a_name_that_linking_mostly_passes_over_is_a_thing():
+    found = directory(PRODUCT, "Ana: Ask {Will|Will}. Will it? Will we? Will they?")
+    assert [person.id for person in found.everybody] == ["Ana", "Will"]
+    assert found.things == [found.find("zorla")]
+
+
+def test_speaking_the_cast_or_he_and_she_make_it_a_person():
+    assert "Zorla" in by_id(PRODUCT, speaking("Zorla"))
+    assert "Zorla" in by_id(PRODUCT, cast=["Zorla"])
+    assert "Zorla" in by_id(PRODUCT + " {She|Zorla} knows {her|Zorla} job.")
+
+
 def test_a_slip_of_the_recogniser_becomes_no_alias():
     people = by_id(
         speaking("Nico", "Ana"),
@@ -141,7 +178,8 @@ def test_being_addressed_and_being_talked_about_are_counted_apart():
 
 
 CALLS = """Thanks, Ben.|Thanks Ben|Ben?|Okay Ben do you have it|Over to you, Ben.|Is it done, Ben?
-Yes, Ben, that is right.|Ben and Kim, could you stay?|Thank you, Dr. Ben.|Ben, is it done?"""
+Yes, Ben, that is right.|Ben and Kim, could you stay?|Thank you, Dr. Ben.|Ben, is it done?
+Thanks for the note on Slack, Ben.|Thanks for that, Ben and Kim.|Okay, Ben and then Kim?"""
 TALK = """Thanks to Ben.|I met Ben.|Ben is late.|Ben's plan|Ask Kim, Ben, and Tom.
 Ben, Kim and Tom left.
 My boss, Ben, said no.|And Ben, who left, agreed.|Ben and Kim agreed.|Thanks, Ben will do it."""
@@ -165,6 +203,12 @@ def test_passages_are_the_sentences_round_the_mentions():
     assert [text for text, is_mention in first.pieces if is_mention] == ["Tom", "He"]
     assert cut.text[0] == cut.text[-1] == "…" and len(cut.text) < 330
     assert cut.pieces[1] == ("he", True) and cut.speaker == "Ben"
+
+
+def test_a_passage_gives_a_label_without_its_recording():
+    calls = recordings("SPEAKER_00: I saw {Tom|Tom}.")
+    (passage,) = find_passages(Directory(calls), calls)
+    assert (passage.speaker, passage.label) == ("0.txt::SPEAKER_00", "SPEAKER_00")
 
 
 def test_a_person_is_found_by_any_name_that_is_theirs_alone():

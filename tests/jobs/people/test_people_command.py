@@ -6,6 +6,7 @@ import json
 import shutil
 
 import pytest
+import torch
 from marked_calls import write_linked
 
 from spacy_c2.readers import cast_for
@@ -48,6 +49,46 @@ def test_the_table_lists_doubts_and_the_csv_holds_no_formula(people, tmp_path):
     assert people("--output", "people.csv")[:2] == (0, "")
     rows = csv.DictReader(io.StringIO((tmp_path / "people.csv").read_text("utf-8-sig")))
     assert {row["id"] for row in rows} == {"Ana Silva", "Ben", "Benn", "Tom", f"'{ODD}"}
+
+
+def test_what_is_left_out_as_a_thing_is_named(run, tmp_path):
+    call = "Ana: I asked {Zorla|Zorla}. We run Zorla, test Zorla and ship Zorla."
+    write_linked(tmp_path / "calls", tmp_path / "linked", {"a.jsonl": call})
+    for format in ("table", "html"):
+        out = run("people", "calls", *OPTIONS, "--format", format)[1]
+        assert out.index("Left out") < out.index("Zorla")
+
+
+@pytest.fixture
+def engines(monkeypatch):
+    """The numbers of workers asked for. Linking stays in this process, which has spaCy loaded."""
+    asked = []
+
+    def engine(load, tasks, *, workers):
+        asked.append(workers)
+        yield from map(load(torch.get_num_threads()), tasks)
+
+    monkeypatch.setattr("spacy_c2.jobs.folder.engines.run_locally", engine)
+    return asked
+
+
+def test_named_speakers_are_merged_and_namesakes_are_not(run, tmp_path, engines):
+    laura = "{}: Hi, I'm Laura Vance, and I run the garden.\n{}: I planted it last spring.\n"
+    sams = "SPEAKER_00: Hi, I'm Sam.\nSPEAKER_01: Hi, I'm Sam too.\nSPEAKER_00: Nice to meet you.\n"
+    labels = "SPEAKER_00", "SPEAKER_01"
+    calls = {"a": laura.format(*labels), "b": laura.format(*labels[::-1]), "c": sams, "d": sams}
+    (tmp_path / "calls").mkdir()
+    for name, text in calls.items():
+        (tmp_path / "calls" / f"{name}.txt").write_text(text)
+    options = ("--name-speakers", "--workers", "2", "--format", "jsonl")
+    status, out, err = run("people", "calls", *OPTIONS, *options)
+    assert (status, engines) == (0, [2]) and "--name-speakers" not in err
+    laura, *others = map(json.loads, out.splitlines())
+    assert laura["id"] == "Laura Vance"
+    assert laura["aliases"] == ["a.txt::SPEAKER_00", "b.txt::SPEAKER_01"]
+    assert [len(row["sources"]) for row in others] == [1] * 6
+    status, out, err = run("cast", "calls", *OPTIONS, "--name-speakers")
+    assert status == 0 and "4 already done" in err and "b.txt::SPEAKER_01 is a guess" in out
 
 
 def test_one_persons_passages(people):
