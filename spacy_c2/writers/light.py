@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc
 
-from ..annotations import GENERIC, Mention
+from ..annotations import GENERIC, TURNS, Mention, speaker_of
 from ..people.lexicon import Form
+from ..turns import is_anonymous
 from . import english
 from .answers import Answer
 from .descriptions import describe_clusters
@@ -48,6 +49,18 @@ def light_notes(
         if note and note != latest.get((mention.turn, form)):
             yield answer, note
         latest[mention.turn, form] = note
+
+
+def label_notes(doc: Doc) -> Iterator[tuple[int, str]]:
+    """Where a label such as SPEAKER_00 ends, and the name by which the other notes know it."""
+    text, names = doc.text, short_names(doc)
+    for turn in doc.spans.get(TURNS, ()):
+        label = turn.label_
+        name = names.get(speaker_of(turn) or "") if len(turn) and is_anonymous(label) else None
+        if name and not is_anonymous(name):
+            start = text.rfind(f"{label}:", max(turn.start_char - _REACH, 0), turn.start_char)
+            if start >= 0:
+                yield start + len(label), name
 
 
 def _description(mention: Mention, descriptions: dict[int, str]) -> str:

@@ -11,7 +11,7 @@ from . import Results, check_rewrite_options, english
 from .answers import Answer, answers, word_end
 from .escaping import as_markdown, printable, without_controls
 from .grammar import Context, Role, role_of
-from .light import light_notes
+from .light import label_notes, light_notes
 from .names import name_above
 
 _REACH = 400  # characters of context, which bounds the work on a turn with no punctuation
@@ -30,15 +30,16 @@ def rewrite(doc: Doc, style: str = "annotate", threshold: float = 0.5) -> str:
 
     `annotate` adds "[Name]" after the pronoun. `replace` puts the name in its place where the
     sentence stays grammatical, leaves reflexives, and annotates the rest. `light` adds a short
-    name to you, he, she and they, once a turn and again when the person changes. Nothing else
-    changes.
+    name to you, he, she and they, once a turn and again when the person changes, and to a
+    label such as SPEAKER_00 whose name is known. Nothing else changes.
     """
     check_rewrite_options(style, threshold)
     text, found = doc.text, list(answers(doc))
     pronouns = [answer for answer in found if _is_pronoun(text, answer)]
     if style == "light":
         notes = light_notes(doc, found, pronouns, threshold)
-        return _apply(text, [_annotation(text, answer, note) for answer, note in notes])
+        labels = [_Edit(end, end, f" [{name}]") for end, name in label_notes(doc)]
+        return _apply(text, labels + [_annotation(text, answer, note) for answer, note in notes])
     apostrophe = "’" if text.count("’") > text.count("'") else "'"
     edits = []
     for answer in pronouns:

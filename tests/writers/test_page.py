@@ -75,6 +75,13 @@ def test_following_a_person(page):
     assert page.locator(".turn:visible").count() == 4 and not texts(page, ".followed")
 
 
+def test_everybody_is_nobodys_mention(page):
+    page.set_content(render(linked("Al: {We|*all} met {you|Bo}.\nBo: Yes.")))
+    assert texts(page, ".people td:nth-last-child(2)") == ["1", ""]
+    page.click(".people button:text-is('Bo')")
+    assert texts(page, ".followed") == ["youBo"]
+
+
 def test_markup_stays_text(page):
     name = "\"'><img src=x><b>"
     words = "I typed </script><script>console.log(1)</script> &amp; <!--"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from linked_docs import english, linked, plain, with_answers
 
 from spacy_c2 import C2Error, rewrite
-from spacy_c2.docs import PERSON, Mention
+from spacy_c2.docs import PERSON, Mention, set_turns
 
 
 def cases(table):
@@ -151,6 +151,13 @@ def test_a_tagger_settles_a_doubtful_her(tag, name):
     doc = linked("Tom gave {her|Bea} flowers.")
     doc[2].tag_ = tag
     assert rewrite(doc, "replace") == f"Tom gave {name} flowers."
+
+
+def test_light_says_who_an_anonymous_label_is():
+    doc = linked("SPEAKER_00: Hello.\nSPEAKER_01: Are {you|Ana Roe} well?\nKit: I am.")
+    set_turns(doc, doc.spans["turns"], ["Ana Roe", "SPEAKER_01", "Kit Hale"])
+    expected = "SPEAKER_00 [Ana]: Hello.\nSPEAKER_01: Are you [Ana] well?\nKit: I am."
+    assert rewrite(doc, "light") == expected
 
 
 def test_mistakes_are_named():

@@ -111,7 +111,8 @@ class Corrections {
   ranked() {
     const counts = this.people.map(() => ({ turns: 0, mentions: 0 }));
     for (const turn of this.turns) turn.speakers.filter(isPerson).forEach((index) => counts[index].turns++);
-    for (const mention of this.mentions) mention.people.forEach((index) => counts[index].mentions++);
+    // A "we" for all who are present would give a silent listener as many mentions as anybody.
+    for (const mention of this.mentions) if (!mention.is_everybody) mention.people.forEach((index) => counts[index].mentions++);
     return this.people
       .map((person, index) => ({ ...person, ...counts[index], index }))
       .filter((person) => !person.is_merged)

@@ -34,7 +34,7 @@ function setUp(conversation) {
   // With a speaker, only what that speaker says about the person counts.
   function follow(newPerson, newSpeaker) {
     [person, speaker] = [newPerson, newSpeaker];
-    const counts = (mention) => mention.people.includes(person) && (speaker === undefined || (mention.turn.speakers.includes(speaker) && isTalkAbout(mention)));
+    const counts = (mention) => !mention.is_everybody && mention.people.includes(person) && (speaker === undefined || (mention.turn.speakers.includes(speaker) && isTalkAbout(mention)));
     followed = marks.filter((mark, place) => mark.classList.toggle("followed", counts(corrections.mentions[place])));
     corrections.turns.forEach((turn, place) => {
       const speaks = speaker === undefined && turn.speakers.includes(person);
