@@ -35,9 +35,10 @@ vars:
   c2_head_rate_scale: 2.0
   c2_steps: 700
   spans_encoder: "FacebookAI/roberta-base"
-  spans_upper: "7,8,9,10,11,12"
+  spans_upper: "7,8,9,10"
   spans_lower: "1,2,3,4,5,6"
-  spans_steps: 177
+  spans_steps: 1500
+  spans_rows: "full,syntax,base,pointer"
   # A pipeline with a parser and word vectors, and CoNLL-2012's v4/data folder if you hold it.
   english: "en_core_web_md"
   ontonotes: "none"
@@ -188,5 +189,6 @@ commands:
       - >-
         python scripts/unquoted.py scripts/experiments/spans.py corpus/spans --encoder '${vars.spans_encoder}'
         --upper '${vars.spans_upper}' --lower '${vars.spans_lower}' --vectors '${vars.english}'
+        --rows '${vars.spans_rows}'
         --steps ${vars.spans_steps} --seeds '${vars.seeds}' --evaluations ${vars.evaluations}
         --dev-limit ${vars.dev_limit} --gpu-id ${vars.gpu_id}

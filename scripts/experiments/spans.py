@@ -1,11 +1,12 @@
 """The eliminated-spans paper's experiments, on OntoGUM or OntoNotes."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import typer
-from runs import MODEL, Experiment, budget, numbers, write_json, write_text
+from runs import MODEL, Experiment, Result, budget, numbers, write_json, write_text
 from significance import Counts, compare, f1
 from spacy.training import Example
 from tables import cell, headline, table, verdict
@@ -45,14 +46,15 @@ def main(
     folder: Path = Path("training/spans"),
     output: Path = Path("metrics"),
     encoder: str = "FacebookAI/roberta-base",
-    upper: str = "7,8,9,10,11,12",
+    upper: str = "7,8,9,10",
     lower: str = "1,2,3,4,5,6",
     vectors: str = "en_core_web_md",
     seeds: str = "0,1,2",
-    steps: int = 177,
-    evaluations: int = 1,
+    steps: int = 1500,
+    evaluations: int = 6,
     dev_limit: int = 0,
     gpu_id: int = -1,
+    rows: str = "full,syntax,base,pointer",
 ) -> None:
     """CORPUS is a folder with train.spacy, dev.spacy and test.spacy."""
     train, dev, test = (corpus / f"{split}.spacy" for split in ("train", "dev", "test"))
@@ -73,30 +75,37 @@ def main(
         f"{MODEL}.tok2vec": STATIC_VECTORS,
         "paths.vectors": vectors,
     }
+    chosen = list(changes) if rows == "all" else rows.split(",")
+    if unknown := set(chosen) - set(changes):
+        sys.exit(f"There is no row {min(unknown)!r}. Choose from {', '.join(changes)}, or all.")
     every_seed = numbers(seeds)
-    results = {
-        name: [
-            experiment.run(name, seed, common | settings)
-            for seed in (every_seed if name in (FULL, BASELINE) else every_seed[:1])
-        ]
-        for name, settings in changes.items()
-    }
-    rows = {name: [run["test"] for run in runs] for name, runs in results.items()}
-    counts = [[run["counts"] for run in results[name]] for name in (FULL, BASELINE)]
-    significance = compare(*counts, conll)
+    results: dict[str, list[Result]] = {name: [] for name in changes if name in chosen}
+    # A seed at a time, so that a run cut short has as many rows as it can.
+    for seed in every_seed:
+        for name in dict.fromkeys(chosen):
+            if seed == every_seed[0] or name in (FULL, BASELINE):
+                results[name].append(experiment.run(name, seed, common | changes[name]))
     settings = {"encoder": encoder, "upper": upper, "lower": lower}
-    settings |= {"steps": steps, "seeds": every_seed}
-    write_json(output / "spans.json", {"settings": settings, "rows": rows, "test": significance})
-    scores = table(
-        ["Row", "Runs", "MUC", "B³", "CEAF-φ4", "CoNLL F1"],
+    report(results, settings | {"steps": steps, "seeds": every_seed}, output)
+
+
+def report(results: dict[str, list[Result]], settings: dict[str, Any], output: Path) -> None:
+    rows = {name: [run["test"] for run in runs] for name, runs in results.items()}
+    text = table(
+        ["Row", "Runs", "MUC", "B³", "CEAF-φ4", "CoNLL F1", "On dev"],
         (
             [name, str(len(runs))]
             + [cell(runs, key) for key in ("muc_", "b3_", "ceaf_")]
-            + [headline(runs, "conll_f")]
+            + [headline(runs, "conll_f"), cell([run["dev"] for run in results[name]], "conll_f")]
             for name, runs in rows.items()
         ),
     )
-    text = f"{scores}\n{verdict(f'{FULL} over {BASELINE}', significance)}"
+    significance = None
+    if FULL in results and BASELINE in results:
+        counts = [[run["counts"] for run in results[name]] for name in (FULL, BASELINE)]
+        significance = compare(*counts, conll)
+        text += f"\n{verdict(f'{FULL} over {BASELINE}', significance)}"
+    write_json(output / "spans.json", {"settings": settings, "rows": rows, "test": significance})
     write_text(output / "spans.md", text)
     print(text)
 

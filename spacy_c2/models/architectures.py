@@ -21,6 +21,7 @@ from .forks import guard_forks
 from .head import Head
 from .paper.head import PaperHead
 from .spans.head import SpansHead
+from .spans.shortlist_head import ShortlistHead
 
 # Predicting gives a list of Resolutions. Training gives the loss, and a callback that takes
 # the loss's weight.
@@ -136,6 +137,33 @@ def build_spans(
         extra_loss=extra_loss,
         dropout=dropout,
     )
+
+
+@registry.architectures("spacy_c2.Spans.v2")
+def build_spans_v2(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    width: int = 128,
+    characters: bool = True,
+    lstm: bool = True,
+    max_span_width: int = 30,
+    keep: float = 0.25,
+    antecedents: int = 16,
+    syntax: bool = True,
+    pointer: bool = True,
+    pointer_spans: int = 32,
+    extra_loss: bool = True,
+    dropout: float = 0.2,
+    link_bias: float = 1.0,
+) -> C2Model:
+    """Span ranking that scores every span, and makes vectors only for a shortlist of them.
+
+    The pointer sees `pointer_spans` shortlisted spans on each side of a mention.
+    In prediction, `link_bias` is added to each antecedent's score: more links, less precision.
+    """
+    if width % 4 or min(width, max_span_width, keep, antecedents, pointer_spans) <= 0:
+        raise C2Error("Make `width` a multiple of 4, and it and the other sizes positive.")
+    is_input_frozen = tok2vec.name == "frozen_transformer"
+    return _wrap(head_class=ShortlistHead, **locals())
 
 
 class HeadShim(PyTorchShim):

@@ -19,9 +19,10 @@ from spacy_c2 import C2Error, C2Warning, writers
 from spacy_c2.jobs.evaluation import compare_with_rules
 from spacy_c2.models.encoder import frozen
 from spacy_c2.models.layers.losses import diversity_loss
-from spacy_c2.models.layers.pointer import Pointer
+from spacy_c2.models.layers.pointer import PlacedPointer, Pointer
 from spacy_c2.models.spans.head import MAX_TOKENS
 from spacy_c2.models.spans.syntax import read_tree
+from spacy_c2.models.spans.wording import repeats, stems
 from spacy_c2.training.convert import read_labelled, write_docbin
 
 MODEL = "components.c2_coref_linker.model"
@@ -107,7 +108,16 @@ def test_attended_spans_are_eliminated_ones_and_survive_a_docbin(ranker):
 def test_given_mentions_are_kept_exactly(ranker):
     doc = ranker.make_doc(TEXT)
     doc.spans["given_mentions"] = [doc[0:3], doc[3:4], doc[9:11]]
-    assert [m.text for m in ranker(doc).spans["mentions"]] == ["The old mill", "lost", "the mill"]
+    mentions = ranker(doc).spans["mentions"]
+    assert [m.text for m in mentions] == ["The old mill", "lost", "the mill"]
+    assert all(m._.attended_spans for m in mentions)
+
+
+@pytest.mark.parametrize("places", [[], [(1, 2)], [(0, 41)]])
+def test_given_mentions_need_not_be_candidates(ranker, places):
+    doc = ranker.make_doc(", " * 41)
+    doc.spans["given_mentions"] = [doc[start:end] for start, end in places]
+    assert [(m.start, m.end) for m in ranker(doc).spans["mentions"]] == places
 
 
 @pytest.mark.parametrize("text", ["", " ", ",", "a", "Ana: \nRaj: hm", "😀 " * 40])
@@ -135,6 +145,16 @@ def test_the_base_learns_on_a_stock_tok2vec(train_spans):
     doc = train_spans(150, **{f"{MODEL}.tok2vec": HASHED}, **off)(TEXT)
     assert chains(doc) == CHAINS
     assert doc.spans["mentions"][0]._.attended_spans == []
+
+
+def test_the_first_version_still_learns(train_spans):
+    model = {"@architectures": "spacy_c2.Spans.v1", "tok2vec": HASHED, "width": 32, "keep": 0.6}
+    assert chains(train_spans(150, **{MODEL: model | {"dropout": 0.0}})(TEXT)) == CHAINS
+
+
+def test_link_bias_can_be_set_on_loading(ranker, tmp_path):
+    ranker.to_disk(tmp_path)
+    assert chains(spacy.load(tmp_path, config={f"{MODEL}.link_bias": -100.0})(TEXT)) == []
 
 
 def test_a_model_trained_with_parses_misses_them(train_spans, corpus, tmp_path):
@@ -179,6 +199,25 @@ def test_the_chunked_pointer_equals_the_literal_formula(window):
         assert torch.allclose(refined[row], f * spans[i] + (1 - f) * context, atol=1e-5)
         if is_eliminated[near].any():
             assert attention.spans[row, 0] == near[(alpha * is_eliminated[near]).argmax()]
+
+
+def test_the_placed_pointer_equals_the_literal_formula():
+    torch.manual_seed(0)
+    pointer, spans, kept = PlacedPointer(6, reach=3), torch.randn(12, 6), torch.tensor([0, 5, 10])
+    pointer.places.table.data.zero_()
+    bounds = torch.arange(12)[:, None] + torch.tensor([0, 1])
+    for refined, i in zip(pointer(spans, bounds, kept)[0], kept.tolist(), strict=True):
+        near = spans[[t for t in range(12) if 0 < abs(t - i) <= 3]]
+        u = torch.tanh(pointer.key(near) + pointer.query(spans[i])) @ (3 * pointer.value)
+        context = u.softmax(0) @ near
+        f = pointer.gate(torch.cat([spans[i], context])).sigmoid()
+        assert torch.allclose(refined, f * spans[i] + (1 - f) * context, atol=1e-5)
+
+
+def test_stems_and_their_repeats():
+    found = stems("Arriving at the mill , she arrived : an arrival".split())
+    assert found.tolist() == [1, 0, 0, 2, 0, 0, 1, 0, 0, 1]
+    assert repeats(found)[found > 0].tolist() == [3, 1, 5, 7]
 
 
 def test_the_extra_loss_has_its_value_and_a_floor():

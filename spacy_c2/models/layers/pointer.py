@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from .basic import IMPOSSIBLE
+from .basic import IMPOSSIBLE, Features
 
 SHOWN = 3
+_SHARPNESS = 3.0
+# Buckets for how far a span's start or end lies from a mention's, in tokens.
+_PLACES = (-12, -6, -3, -2, -1, 0, 1, 2, 5, 11)
 
 
 @dataclass
@@ -68,3 +71,50 @@ class Pointer(nn.Module):
         """Equations 10 and 11."""
         gate = self.gate(torch.cat([mentions, contexts], dim=1)).sigmoid()
         return gate * mentions + (1 - gate) * contexts
+
+
+class PlacedPointer(nn.Module):
+    """A mention attends to the `reach` spans on each side of it, and knows where each lies.
+
+    Two things let it single out one span, which `Pointer` seldom learns to do: its scores have
+    a wide range from the start, and its gate starts open enough to pass a gradient.
+    """
+
+    edges: Tensor
+
+    def __init__(self, width: int, reach: int, hidden: int = 32) -> None:
+        super().__init__()
+        self.reach = reach
+        self.key = nn.Linear(width, hidden, bias=False)  # W1
+        self.query = nn.Linear(width, hidden)  # W2
+        self.value = nn.Parameter(torch.randn(hidden) / hidden**0.5)  # V
+        self.places = Features([len(_PLACES) + 1] * 2, hidden)
+        self.gate = nn.Linear(2 * width, width)  # Wf
+        nn.init.constant_(self.gate.bias, 1.5)
+        self.register_buffer("edges", torch.tensor(_PLACES), persistent=False)
+
+    def forward(
+        self,
+        spans: Tensor,  # [spans, width], kept and eliminated alike, in order
+        bounds: Tensor,  # [spans, 2], start and end
+        kept: Tensor,  # [mentions], indices of spans
+    ) -> tuple[Tensor, Attention]:
+        near, weights = self.point(spans, bounds, kept)
+        contexts = nn.functional.embedding_bag(near, spans, mode="sum", per_sample_weights=weights)
+        mentions = spans.index_select(0, kept)
+        gate = self.gate(torch.cat([mentions, contexts], dim=1)).sigmoid()  # equation 10
+        is_eliminated = torch.ones_like(bounds[:, 0]).index_fill(0, kept, 0)
+        top = (weights.detach() * is_eliminated[near]).topk(min(SHOWN, near.shape[1]))
+        attention = Attention(near.gather(1, top.indices), top.values)
+        return torch.lerp(contexts, mentions, gate), attention  # equation 11
+
+    def point(self, spans: Tensor, bounds: Tensor, kept: Tensor) -> tuple[Tensor, Tensor]:
+        """Equations 7 and 8: the spans near each mention and their weights, [mentions, near]."""
+        steps = torch.arange(1, self.reach + 1, device=kept.device)
+        places = kept[:, None] + torch.cat([-steps.flip(0), steps])
+        near = places.clamp(0, len(spans) - 1)
+        hidden = self.places(torch.bucketize(bounds[near] - bounds[kept, None], self.edges))
+        hidden = hidden + self.key(spans).index_select(0, near.flatten()).view_as(hidden)
+        hidden += self.query(spans.index_select(0, kept))[:, None]
+        scores = hidden.tanh_() @ (_SHARPNESS * self.value)
+        return near, scores.masked_fill(near != places, IMPOSSIBLE).softmax(-1)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy
 import torch
+from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
@@ -34,7 +35,93 @@ _HIDDEN = 0.1
 _FEWEST_KEPT = 8
 
 
-class SpansHead(Head):
+class RankingHead(Head):
+    """What both versions share: candidates, losses, and the way from a ranking to clusters."""
+
+    def __init__(
+        self, genres: list[str], max_span_width: int, keep: float, syntax: bool, extra_loss: bool
+    ) -> None:
+        super().__init__()
+        self.genres = {genre: row for row, genre in enumerate(genres, start=1)}
+        self.max_span_width, self.keep = max_span_width, keep
+        self.syntax, self.extra_loss = syntax, extra_loss
+
+    @staticmethod
+    def survey(conversations: Sequence[Conversation]) -> dict[str, Any]:
+        return {
+            "genres": sorted({annotations.get_genre(c.doc) for c in conversations} - {""}),
+            "has_parses": any(c.doc.has_annotation("DEP") for c in conversations if c.words),
+        }
+
+    def rank(self, conversation: Conversation, tokens: Tensor) -> tuple[Ints, Ranking] | None:
+        """The spans that a ranking's indices refer to, and the ranking. None with no spans."""
+        raise NotImplementedError
+
+    def resolve(self, conversation: Conversation, tokens: Tensor) -> Resolution:
+        if (ranked := self.rank(conversation, tokens)) is None:
+            return Resolution([], [], [])
+        if self.syntax and not conversation.doc.has_annotation("DEP"):
+            warnings.warn(
+                "This model was trained with dependency parses, and is less accurate on a Doc "
+                "without one. Put a parser before c2_coref_linker.",
+                C2Warning,
+                stacklevel=2,
+            )
+        spans, ranking = ranked
+        kept = [(start, end) for start, end in spans[ranking.kept.cpu().numpy()].tolist()]
+        clusters = _clusters(ranking)
+        rows = list(range(len(kept)))
+        if conversation.given is None:
+            rows = _coreferent(kept, clusters, ranking.mention_scores[ranking.kept].tolist())
+        attended = attended_spans(ranking.attention, spans)
+        return Resolution(
+            [kept[row] for row in rows],
+            [Link(MENTION)] * len(rows),
+            [clusters[row] for row in rows],
+            attended and [attended[row] for row in rows],
+        )
+
+    def entities(self, conversation: Conversation, gold: Gold, spans: Ints) -> Tensor:
+        """Each span's entity, counted from 1, and 0 for a span that is no mention."""
+        numbers: dict[object, int] = {}
+        entity_at = numpy.zeros((len(conversation.words), self.max_span_width + 1), numpy.int64)
+        for (start, end), mark in align_marks(conversation, gold).items():
+            if mark.kind and end - start <= self.max_span_width:
+                key = mark.entity or (start, end)
+                entity_at[start, end - start] = numbers.setdefault(key, len(numbers) + 1)
+        return torch.as_tensor(entity_at[spans[:, 0], spans[:, 1] - spans[:, 0]])
+
+    def ranking_loss(self, ranking: Ranking, entities: Tensor) -> Tensor:
+        kept = entities[ranking.kept]
+        exists = ranking.scores[:, 1:] > IMPOSSIBLE / 2
+        same_entity = exists & (kept[:, None] > 0) & (kept[ranking.antecedents] == kept[:, None])
+        # Told directly what a mention is, pruning works from the first hundred steps.
+        loss = coreference_loss(ranking.scores, same_entity) + binary_cross_entropy_with_logits(
+            ranking.mention_scores, (entities > 0).float(), reduction="sum"
+        )
+        return loss + diversity_loss(ranking.scores, same_entity) if self.extra_loss else loss
+
+    def count_kept(self, tokens: Tensor) -> int:
+        return max(ceil(self.keep * len(tokens)), _FEWEST_KEPT)
+
+    def candidates(self, conversation: Conversation) -> Ints:
+        if len(conversation.words) > MAX_TOKENS:
+            raise C2Error(
+                f"The Doc has {len(conversation.words):,} tokens and the span-ranking model's "
+                f"limit is {MAX_TOKENS:,}. Split it into parts."
+            )
+        return candidate_spans(conversation, self.max_span_width)
+
+    def genre_and_syntax(self, doc: Doc) -> tuple[int, bool]:
+        """The genre's row, and whether to read the parse."""
+        shows_parse, shows_genre = (torch.rand(2) > _HIDDEN).tolist() if self.training else (1, 1)
+        genre = self.genres.get(annotations.get_genre(doc), 0) if shows_genre else 0
+        return genre, bool(self.syntax and shows_parse and doc.has_annotation("DEP"))
+
+
+class SpansHead(RankingHead):
+    """`spacy_c2.Spans.v1`, which makes a vector for every span."""
+
     def __init__(
         self,
         inputs: int,
@@ -52,10 +139,7 @@ class SpansHead(Head):
         extra_loss: bool,
         dropout: float,
     ) -> None:
-        super().__init__()
-        self.genres = {genre: row for row, genre in enumerate(genres, start=1)}
-        self.max_span_width, self.keep = max_span_width, keep
-        self.syntax, self.extra_loss = syntax and has_parses, extra_loss
+        super().__init__(genres, max_span_width, keep, syntax and has_parses, extra_loss)
         self.network = SpanRanker(
             WordReader(inputs, width, characters, lstm, dropout),
             width,
@@ -65,78 +149,22 @@ class SpansHead(Head):
             dropout,
         )
 
-    @staticmethod
-    def survey(conversations: Sequence[Conversation]) -> dict[str, Any]:
-        return {
-            "genres": sorted({annotations.get_genre(c.doc) for c in conversations} - {""}),
-            "has_parses": any(c.doc.has_annotation("DEP") for c in conversations if c.words),
-        }
-
     def loss(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Tensor:
-        spans = self._candidates(conversation)
+        spans = self.candidates(conversation)
         if not len(spans):
             return tokens.new_zeros(())
-        numbers: dict[object, int] = {}
-        entity_at = numpy.zeros((len(tokens), self.max_span_width + 1), dtype=numpy.int64)
-        for (start, end), mark in align_marks(conversation, gold).items():
-            if mark.kind and end - start <= self.max_span_width:
-                key = mark.entity or (start, end)
-                entity_at[start, end - start] = numbers.setdefault(key, len(numbers) + 1)
-        entities = torch.as_tensor(entity_at[spans[:, 0], spans[:, 1] - spans[:, 0]])
-        entities = entities.to(tokens.device)
-        ranking = self._rank(conversation, spans, tokens, self._kept(tokens))
-        kept = entities[ranking.kept]
-        exists = ranking.scores[:, 1:] > IMPOSSIBLE / 2
-        same_entity = exists & (kept[:, None] > 0) & (kept[ranking.antecedents] == kept[:, None])
-        # Told directly what a mention is, pruning works from the first hundred steps.
-        loss = coreference_loss(ranking.scores, same_entity) + binary_cross_entropy_with_logits(
-            ranking.mention_scores, (entities > 0).float(), reduction="sum"
-        )
-        return loss + diversity_loss(ranking.scores, same_entity) if self.extra_loss else loss
+        ranking = self._rank(conversation, spans, tokens, self.count_kept(tokens))
+        entities = self.entities(conversation, gold, spans).to(tokens.device)
+        return self.ranking_loss(ranking, entities)
 
-    def resolve(self, conversation: Conversation, tokens: Tensor) -> Resolution:
+    def rank(self, conversation: Conversation, tokens: Tensor) -> tuple[Ints, Ranking] | None:
         given = conversation.given
-        spans = self._candidates(conversation) if given is None else numpy.array(given)
-        if not len(spans):
-            return Resolution([], [], [])
-        if self.syntax and not conversation.doc.has_annotation("DEP"):
-            warnings.warn(
-                "This model was trained with dependency parses, and is less accurate on a Doc "
-                "without one. Put a parser before c2_coref_linker.",
-                C2Warning,
-                stacklevel=2,
-            )
-        keep = self._kept(tokens) if given is None else len(spans)
-        ranking = self._rank(conversation, spans, tokens, keep)
-        kept = [(start, end) for start, end in spans[ranking.kept.cpu().numpy()].tolist()]
-        clusters = _clusters(ranking)
-        rows = list(range(len(kept)))
-        if given is None:
-            rows = _coreferent(kept, clusters, ranking.mention_scores[ranking.kept].tolist())
-        attended = attended_spans(ranking.attention, spans)
-        return Resolution(
-            [kept[row] for row in rows],
-            [Link(MENTION)] * len(rows),
-            [clusters[row] for row in rows],
-            attended and [attended[row] for row in rows],
-        )
-
-    def _kept(self, tokens: Tensor) -> int:
-        return max(ceil(self.keep * len(tokens)), _FEWEST_KEPT)
-
-    def _candidates(self, conversation: Conversation) -> Ints:
-        if len(conversation.words) > MAX_TOKENS:
-            raise C2Error(
-                f"The Doc has {len(conversation.words):,} tokens and the span-ranking model's "
-                f"limit is {MAX_TOKENS:,}. Split it into parts."
-            )
-        return candidate_spans(conversation, self.max_span_width)
+        spans = self.candidates(conversation) if given is None else numpy.array(given)
+        keep = self.count_kept(tokens) if given is None else len(spans)
+        return (spans, self._rank(conversation, spans, tokens, keep)) if len(spans) else None
 
     def _rank(self, conversation: Conversation, spans: Ints, tokens: Tensor, keep: int) -> Ranking:
-        shows_parse, shows_genre = (torch.rand(2) > _HIDDEN).tolist() if self.training else (1, 1)
-        doc = conversation.doc
-        genre = self.genres.get(annotations.get_genre(doc), 0) if shows_genre else 0
-        syntax = bool(self.syntax and shows_parse and doc.has_annotation("DEP"))
+        genre, syntax = self.genre_and_syntax(conversation.doc)
         inputs = span_inputs(conversation, spans, genre, syntax, tokens.device)
         return self.network(tokens, inputs, keep)
 

@@ -18,9 +18,9 @@ HEAD_FEATURES = {
     "left_siblings": 5,
     "right_siblings": 5,
 }
-_PAIR_FEATURES = {"mentions": 10, "tokens": 14, "speaker": 3, "words": 8, "nested": 2}
-_REACH = 512  # kept spans among which the antecedents are sought
-_ROWS_AT_ONCE = 512
+PAIR_FEATURES = {"mentions": 10, "tokens": 14, "speaker": 3, "words": 8, "nested": 2}
+REACH = 512  # kept spans among which the antecedents are sought
+ROWS_AT_ONCE = 512
 
 
 @dataclass
@@ -64,15 +64,15 @@ class SpanRanker(nn.Module):
         self.head_attention = nn.Linear(width, 1)
         self.span_features = Features(list(SPAN_FEATURES.values()), width)
         self.head_features = Features(list(HEAD_FEATURES.values()), width)
-        self.mention_scorer = _scorer(width, width // 4)
+        self.mention_scorer = scorer(width, width // 4)
         self.coarse = nn.Linear(width, width // 2)
-        self.coarse_features = Features(list(_PAIR_FEATURES.values()), 1, scale=0.0)
+        self.coarse_features = Features(list(PAIR_FEATURES.values()), 1, scale=0.0)
         hidden = width // 2
         self.sides = nn.Linear(width, 2 * hidden)
         self.product = nn.Linear(width, hidden)
-        self.pair_features = Features(list(_PAIR_FEATURES.values()), hidden, scale=0.4)
+        self.pair_features = Features(list(PAIR_FEATURES.values()), hidden, scale=0.4)
         self.genres = nn.Embedding.from_pretrained(torch.zeros(genres + 1, hidden), freeze=False)
-        self.pair_scorer = _scorer(hidden, hidden // 2)
+        self.pair_scorer = scorer(hidden, hidden // 2)
 
     def forward(self, vectors: Tensor, doc: SpanInputs, keep: int) -> Ranking:
         spans = self.represent(vectors, doc)
@@ -85,7 +85,7 @@ class SpanRanker(nn.Module):
                 mentions, doc.starts[kept], spans, doc.starts, is_eliminated
             )
         mentions = self.dropout(nn.functional.layer_norm(mentions, mentions.shape[1:]))
-        chunks = torch.arange(len(kept), device=kept.device).split(_ROWS_AT_ONCE)
+        chunks = torch.arange(len(kept), device=kept.device).split(ROWS_AT_ONCE)
         ranked = [self.rank(mentions, mention_scores[kept], kept, rows, doc) for rows in chunks]
         antecedents, scores = (torch.cat(column) for column in zip(*ranked, strict=True))
         return Ranking(
@@ -118,15 +118,15 @@ class SpanRanker(nn.Module):
         self, mentions: Tensor, singles: Tensor, kept: Tensor, rows: Tensor, doc: SpanInputs
     ) -> tuple[Tensor, Tensor]:
         """Equations 2, 4, 12 and 13, for the antecedents that a cheap score ranks highest."""
-        near = torch.arange(max(int(rows[0]) - _REACH, 0), int(rows[-1]) + 1, device=rows.device)
-        features = _pair_features(rows, near, kept, doc)
+        near = torch.arange(max(int(rows[0]) - REACH, 0), int(rows[-1]) + 1, device=rows.device)
+        features = describe_pairs(rows, near, kept, doc)
         own, others = mentions[rows], mentions[near]
         likeness = self.coarse(own) @ self.coarse(others).T / self.coarse.out_features**0.5
         priors = self.coarse_features.table[features + self.coarse_features.offsets, 0].sum(-1)
         coarse = singles[rows, None] + singles[near] + likeness + 8 * priors
         back = rows[:, None] - near
-        coarse = coarse.masked_fill((back < 1) | (back > _REACH), IMPOSSIBLE)
-        coarse, best = coarse.topk(min(self.antecedents, len(mentions), _REACH))
+        coarse = coarse.masked_fill((back < 1) | (back > REACH), IMPOSSIBLE)
+        coarse, best = coarse.topk(min(self.antecedents, len(mentions), REACH))
         left, right = self.sides(others).chunk(2, dim=1)
         hidden = (
             (left[rows - near[0]] + self.genres.weight[doc.genre])[:, None]
@@ -137,17 +137,17 @@ class SpanRanker(nn.Module):
         return near[best], coarse + 3 * self.pair_scorer(hidden)[..., 0]
 
 
-def _scorer(inputs: int, hidden: int) -> nn.Sequential:
+def scorer(inputs: int, hidden: int) -> nn.Sequential:
     """The rest of a feed-forward network whose first linear layer has been applied."""
     return nn.Sequential(nn.ReLU(), nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, 1))
 
 
-def _pair_features(rows: Tensor, near: Tensor, kept: Tensor, doc: SpanInputs) -> Tensor:
+def describe_pairs(rows: Tensor, near: Tensor, kept: Tensor, doc: SpanInputs) -> Tensor:
     own, other = kept[rows][:, None], kept[near]
     speakers = doc.speakers[doc.starts[own]], doc.speakers[doc.starts[other]]
 
     def octave(distance: Tensor, feature: str) -> Tensor:
-        return (distance.clamp(min=0) + 1).log2().long().clamp(max=_PAIR_FEATURES[feature] - 1)
+        return (distance.clamp(min=0) + 1).log2().long().clamp(max=PAIR_FEATURES[feature] - 1)
 
     def same_word(tokens: Tensor) -> Tensor:
         return doc.words[tokens[own]] == doc.words[tokens[other]]
@@ -161,4 +161,4 @@ def _pair_features(rows: Tensor, near: Tensor, kept: Tensor, doc: SpanInputs) ->
         + same_word(doc.starts),
         "nested": (doc.starts[own] < doc.ends[other]).long(),
     }
-    return torch.stack([columns[name] for name in _PAIR_FEATURES], dim=-1)
+    return torch.stack([columns[name] for name in PAIR_FEATURES], dim=-1)

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 LETTERS = 20  # bytes read of a word
 _FILTERS, _FILTER_SIZES, _LETTER_WIDTH = 50, (3, 4, 5), 8
+CHARACTER_WIDTH = _FILTERS * len(_FILTER_SIZES)
 _SEGMENT, _MARGIN = 80, 12
 
 
@@ -26,7 +27,7 @@ class WordReader(nn.Module):
         super().__init__()
         self.dropout = nn.Dropout(dropout)
         self.characters = CharacterCNN() if characters else None
-        self.project = nn.Linear(inputs + characters * _FILTERS * len(_FILTER_SIZES), width)
+        self.project = nn.Linear(inputs + characters * CHARACTER_WIDTH, width)
         self.norm = nn.LayerNorm(width)
         self.lstm = None
         if lstm:
@@ -38,8 +39,11 @@ class WordReader(nn.Module):
         words = self.norm(self.project(self.dropout(vectors)))
         if self.lstm is None:
             return words
-        # Overlapping segments run as one batch, many times faster than one long sequence.
-        padded = nn.functional.pad(words, (0, 0, _MARGIN, _MARGIN + -len(words) % _SEGMENT))
-        segments = padded.unfold(0, _SEGMENT + 2 * _MARGIN, _SEGMENT).transpose(1, 2)
-        states = self.lstm(segments.contiguous())[0][:, _MARGIN:-_MARGIN]
-        return words + 2 * states.flatten(0, 1)[: len(words)]  # [tokens, width]
+        return words + 2 * read_in_segments(self.lstm, words)  # [tokens, width]
+
+
+def read_in_segments(lstm: nn.LSTM, words: Tensor) -> Tensor:
+    """Overlapping segments run as one batch, many times faster than one long sequence."""
+    padded = nn.functional.pad(words, (0, 0, _MARGIN, _MARGIN + -len(words) % _SEGMENT))
+    segments = padded.unfold(0, _SEGMENT + 2 * _MARGIN, _SEGMENT).transpose(1, 2)
+    return lstm(segments.contiguous())[0][:, _MARGIN:-_MARGIN].flatten(0, 1)[: len(words)]
