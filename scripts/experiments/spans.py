@@ -105,6 +105,8 @@ def report(results: dict[str, list[Result]], settings: dict[str, Any], output: P
         counts = [[run["counts"] for run in results[name]] for name in (FULL, BASELINE)]
         significance = compare(*counts, conll)
         text += f"\n{verdict(f'{FULL} over {BASELINE}', significance)}"
+        if len(results[FULL]) == 1:
+            text += "With one seed the spread is unknown, so this establishes nothing.\n"
     write_json(output / "spans.json", {"settings": settings, "rows": rows, "test": significance})
     write_text(output / "spans.md", text)
     print(text)
