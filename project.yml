@@ -29,11 +29,13 @@ vars:
   evaluations: 1
   # Dev documents to score during a run, or 0 for all.
   dev_limit: 10
-  c2_encoder: "sentence-transformers/all-MiniLM-L6-v2"
-  c2_frozen_layers: 2
-  c2_rate: 0.00015
-  c2_head_rate_scale: 2.0
-  c2_steps: 700
+  c2_rows: "full,recast,span-classifier,no-mlsa,no-linking,no-coreference,half-data,quarter-data"
+  c2_encoder: "FacebookAI/roberta-base"
+  c2_layers: "6,7,8"
+  c2_frozen_layers: "all"
+  c2_rate: 0.002
+  c2_head_rate_scale: 1.0
+  c2_steps: 1000
   spans_encoder: "FacebookAI/roberta-base"
   spans_upper: "7,8,9,10"
   spans_lower: "1,2,3,4,5,6"
@@ -172,6 +174,7 @@ commands:
       - >-
         python scripts/unquoted.py scripts/experiments/c2.py corpus/mix/friends.spacy corpus/friends-dev.spacy
         corpus/friends-test.spacy --encoder '${vars.c2_encoder}' --steps ${vars.c2_steps}
+        --rows '${vars.c2_rows}' --layers '${vars.c2_layers}'
         --frozen-layers ${vars.c2_frozen_layers} --rate ${vars.c2_rate}
         --head-rate-scale ${vars.c2_head_rate_scale} --seeds '${vars.seeds}'
         --evaluations ${vars.evaluations} --dev-limit ${vars.dev_limit} --gpu-id ${vars.gpu_id}

@@ -3,15 +3,16 @@
 import hashlib
 import json
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -37,6 +38,7 @@ class Experiment:
     given_mentions: bool
     count: Callable[[Sequence[Example]], list[Any]]  # what the bootstrap needs of each document
     gpu_id: int = -1
+    scorer: Callable[[Sequence[Example]], Result] = score_examples
 
     def run(self, name: str, seed: int, changes: Mapping[str, Any]) -> Result:
         """A run whose config and data are unchanged since it finished is not repeated."""
@@ -67,7 +69,7 @@ class Experiment:
         references = self.references(nlp)
         answers = nlp.pipe(make_example(doc, self.given_mentions).predicted for doc in references)
         examples = [Example(*pair) for pair in zip(answers, references, strict=True)]
-        return {"test": score_examples(examples), "counts": self.count(examples)}
+        return {"test": self.scorer(examples), "counts": self.count(examples)}
 
     def references(self, nlp: Language) -> list[Doc]:
         return read_docbin(nlp, self.test)
@@ -80,11 +82,9 @@ class Experiment:
         return config
 
     def _train(self, folder: Path) -> None:
-        command = [sys.executable, "-m", "spacy", "train", str(folder / "config.cfg")]
-        command += ["--output", str(folder), "--gpu-id", str(self.gpu_id)]
-        with (folder / "log.txt").open("w") as log:
-            if subprocess.run(command, stdout=log, stderr=subprocess.STDOUT).returncode:
-                sys.exit(f"Training failed. The cause is at the end of {log.name}.")
+        # In this process, since importing spaCy and loading an encoder are much of a short run.
+        with (folder / "log.txt").open("w", encoding="utf8") as log, redirect_stdout(log):
+            train(folder / "config.cfg", folder, use_gpu=self.gpu_id)
 
 
 def keep_caching(nlp: Language) -> None:

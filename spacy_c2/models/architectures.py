@@ -19,7 +19,9 @@ from .conversation import Conversation
 from .encoder import frozen  # noqa: F401  (registers the layer)
 from .forks import guard_forks
 from .head import Head
+from .paper.adapted_head import AdaptedHead
 from .paper.head import PaperHead
+from .paper.unnamed import without_names
 from .spans.head import SpansHead
 from .spans.shortlist_head import ShortlistHead
 
@@ -90,19 +92,41 @@ def build_paper(
     agree: bool = False,
     speaker_embedding: bool = True,
 ) -> C2Model:
-    if not (coreference or linking):
+    return _paper(PaperHead, **locals())
+
+
+@registry.architectures("spacy_c2.Paper.v2")
+def build_paper_v2(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    width: int = 128,
+    adapter_layers: int = 1,
+    hidden_width: int = 64,
+    mlsa_layers: int = 2,
+    coreference: bool = True,
+    linking: bool = True,
+    input_dropout: float = 0.3,
+    dropout: float = 0.0,
+    agree: bool = False,
+    speaker_embedding: bool = True,
+    speaker_names: bool = True,
+) -> C2Model:
+    """C2 as published, for a frozen encoder: an adapter narrows its vectors to `width`, and has
+    `adapter_layers` of attention between nearby turns.
+
+    `speaker_names` is whether the encoder reads the labels in front of the turns.
+    """
+    settings = dict(locals())
+    if width % 8 or width < 1:
+        raise C2Error("Make `width` a positive multiple of 8.")
+    if not settings.pop("speaker_names"):
+        settings["tok2vec"] = without_names(tok2vec)
+    return _paper(AdaptedHead, **settings)
+
+
+def _paper(head_class: type[Head], tok2vec: Model[Any, Any], **settings: Any) -> C2Model:
+    if not (settings["coreference"] or settings["linking"]):
         raise C2Error("Both heads are switched off. Set `coreference` or `linking` to true.")
-    return _wrap(
-        tok2vec,
-        PaperHead,
-        hidden_width=hidden_width,
-        mlsa_layers=mlsa_layers,
-        coreference=coreference,
-        linking=linking,
-        dropout=dropout,
-        agree=agree,
-        speaker_embedding=speaker_embedding,
-    )
+    return _wrap(tok2vec, head_class, **settings)
 
 
 @registry.architectures("spacy_c2.Spans.v1")

@@ -25,6 +25,14 @@ _CHARACTERS_WITHOUT_CAST = 14
 _NAMELESS = NAMELESS[: NAMELESS.index(GROUP)]
 
 
+def check_size(count: int, things: str) -> None:
+    if count > MAX_MENTIONS:
+        raise C2Error(
+            f"The Doc has {count:,} {things} and the published model's limit is "
+            f"{MAX_MENTIONS:,}. Give it one scene at a time."
+        )
+
+
 class PaperHead(Head):
     def __init__(
         self,
@@ -38,15 +46,18 @@ class PaperHead(Head):
         dropout: float,
         agree: bool,
         speaker_embedding: bool,
+        mlsa_expansion: int = 4,
+        spare_speakers: int = 1,
     ) -> None:
         super().__init__()
         speakers = speakers if speaker_embedding else []
-        self.speakers = {name: row for row, name in enumerate(speakers, start=1)}
+        self.speakers = {name: row for row, name in enumerate(speakers, start=spare_speakers)}
         self.characters = list(characters)
         self.coreference, self.linking, self.agree = coreference, linking, agree
         classes = len(_NAMELESS) + len(characters)
+        rows = spare_speakers + len(speakers)
         self.network = PaperNetwork(
-            inputs, len(speakers) + 1, classes, hidden_width, mlsa_layers, dropout
+            inputs, rows, classes, hidden_width, mlsa_layers, dropout, mlsa_expansion
         )
 
     @staticmethod
@@ -110,11 +121,7 @@ class PaperHead(Head):
     def _represent(
         self, conversation: Conversation, spans: list[tuple[int, int]], tokens: Tensor
     ) -> Tensor:
-        if len(spans) > MAX_MENTIONS:
-            raise C2Error(
-                f"The Doc has {len(spans):,} mentions and the published model's limit is "
-                f"{MAX_MENTIONS:,}. Give it one scene at a time."
-            )
+        check_size(len(spans), "mentions")
         ids = conversation.speaker_ids or [None]
         speakers = [self.speakers.get(ids[conversation.turn_of[s]] or "", 0) for s, _ in spans]
         return self.network.represent(
