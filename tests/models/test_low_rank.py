@@ -14,6 +14,7 @@ from spacy_c2 import C2Error
 from spacy_c2.models.architectures import head_shim
 from spacy_c2.models.encoder import linears
 from spacy_c2.models.encoder.low_rank import LowRankBert
+from spacy_c2.models.encoder.quick import quickest
 from spacy_c2.models.encoder.transformer import (
     build_own_transformer,
     build_transformer,
@@ -39,7 +40,7 @@ def test_outputs_and_gradients_are_those_of_the_merged_encoder(encoder, can_prep
     if not can_prepare:
         monkeypatch.setattr(linears, "works", lambda _: False)
     torch.manual_seed(0)
-    low_rank = LowRankBert(encoder, rank=2, frozen_layers=0, in_bfloat16=False)
+    low_rank = LowRankBert(encoder, rank=2, frozen_layers=0, format="float32")
     for change in low_rank.changes:
         change.up.data.normal_()
     low_rank.merge()
@@ -56,7 +57,7 @@ def test_outputs_and_gradients_are_those_of_the_merged_encoder(encoder, can_prep
 def test_dropout_has_its_rate_and_keeps_the_mean(tiny_encoder):
     torch.manual_seed(0)
     encoder = AutoModel.from_pretrained(tiny_encoder, hidden_dropout_prob=0.25)
-    layer = LowRankBert(encoder, 2, 0, False).run.layers[0]
+    layer = LowRankBert(encoder, 2, 0, "float32").run.layers[0]
     dropped = layer._drop(torch.ones(333, 101, requires_grad=True))
     assert (dropped == 0).float().mean().item() == pytest.approx(0.25, abs=0.01)
     assert dropped.mean().item() == pytest.approx(1, abs=0.02)
@@ -108,11 +109,13 @@ def test_plain_text_survives_saving():
     assert tokenizer.tokenize("“He’s out…”\nMonica") == tokenizer.tokenize('"He\'s out..." Monica')
 
 
-@pytest.mark.parametrize("in_bfloat16, most", [(False, 1e-4), (True, 0.03)])
-def test_roberta_has_its_own_outputs_and_gradients(in_bfloat16, most):
+@pytest.mark.parametrize("format, most", [("float32", 1e-4), ("bfloat16", 0.03), ("int8", 0.3)])
+def test_roberta_has_its_own_outputs_and_gradients(format, most):
+    if format != "float32" and quickest(format) != format:
+        pytest.skip(f"This CPU lacks {format}.")
     encoder = AutoModel.from_pretrained(ROBERTA, num_hidden_layers=2, hidden_dropout_prob=0.0)
     torch.manual_seed(0)
-    low_rank = LowRankBert(encoder, rank=2, frozen_layers=0, in_bfloat16=in_bfloat16)
+    low_rank = LowRankBert(encoder, rank=2, frozen_layers=0, format=format)
     own, stock = low_rank.run(WINDOWS), torch.cat([encoder(ids[None])[0][0] for ids in WINDOWS])
     assert (own - stock).norm() < most * stock.norm()
     direction = torch.randn_like(own)

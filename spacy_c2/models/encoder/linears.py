@@ -6,10 +6,11 @@ from functools import cache, partial
 import torch
 from torch import Tensor
 
-from .torch_private import int8_product, onednn_linear
+from .torch_private import int8_linear, onednn_linear
 
 Linear = Callable[[Tensor], Tensor]
 Maker = Callable[[Tensor, Tensor], Linear]
+_MIDDLE = 128.5  # of a byte. The half makes truncation round.
 
 
 def in_float32(weight: Tensor, bias: Tensor) -> Linear:
@@ -25,16 +26,37 @@ def packed(weight: Tensor, bias: Tensor, dtype: torch.dtype = torch.float32) -> 
 
 
 def quantized(weight: Tensor, bias: Tensor) -> Linear:
-    """Each token has a scale of its own, so no other text can change its result."""
-    scales = weight.abs().amax(1).clamp(min=1e-12) / 127
-    matrix, bias = (weight / scales[:, None]).round().to(torch.int8).T, bias.clone()
+    """Each token has a scale of its own, and only rows that are multiplied together interact."""
+    scales = _step_sizes(weight)
+    product = int8_linear((weight / scales).round_().to(torch.int8), scales[:, 0])
+    bias, middle = bias.clone(), bias.new_tensor(_MIDDLE)
+    row_sums = product(torch.full_like(weight[:1], 129, dtype=torch.uint8))
 
-    def multiply(inputs: Tensor) -> Tensor:
-        own = torch.maximum(inputs.amax(1), -inputs.amin(1)).clamp(min=1e-12)[:, None] / 127
-        sums = int8_product((inputs / own).round_().to(torch.int8), matrix)
-        return torch.addcmul(bias, sums.float().mul_(own), scales)
+    def as_bytes(rows: Tensor, sizes: Tensor, zero: Tensor = middle) -> Tensor:
+        return torch.addcmul(zero, rows, 1 / sizes).to(torch.uint8)
 
-    return multiply
+    def around_the_mean(inputs: Tensor) -> Tensor:
+        """A few dimensions of a norm's output are huge for every token, and would take the range."""
+        mean = inputs.mean(0, keepdim=True)
+        size = _step_sizes(mean)
+        shared = as_bytes(mean, size)
+        inputs = inputs - (shared.float() - 128) * size
+        sizes = _step_sizes(inputs)
+        sums = product(as_bytes(inputs, sizes))
+        return torch.addcmul(bias + product(shared) * size, sums, sizes, out=sums)
+
+    def around_each_midpoint(inputs: Tensor) -> Tensor:
+        """A GELU's output is hardly ever negative, and would waste half of the range."""
+        low, high = inputs.amin(1, keepdim=True), inputs.amax(1, keepdim=True)
+        midpoints, sizes = (high + low) / 2, ((high - low) / 254).clamp(min=1e-12)
+        sums = product(as_bytes(inputs, sizes, middle - midpoints / sizes))
+        return torch.addcmul(bias, sums, sizes, out=sums).addcmul_(midpoints, row_sums)
+
+    return around_each_midpoint if weight.shape[1] > weight.shape[0] else around_the_mean
+
+
+def _step_sizes(rows: Tensor) -> Tensor:  # [rows, 1]
+    return torch.maximum(rows.amax(1), -rows.amin(1)).clamp(min=1e-12)[:, None] / 127
 
 
 MAKERS: dict[str, Maker] = {

@@ -14,14 +14,15 @@ from .bert import PackedBert, joined
 class LowRankBert:
     """`merge` writes the change into the encoder, which so stays an ordinary one."""
 
-    def __init__(self, encoder: Any, rank: int, frozen_layers: int, in_bfloat16: bool) -> None:
+    def __init__(self, encoder: Any, rank: int, frozen_layers: int, format: str) -> None:
+        """`format` is that of the products with the matrices as they were."""
         self.changes = nn.ModuleList()
 
         def make(layer: int, parts: Sequence[nn.Linear]) -> linears.Linear:
-            fixed = _fixed(*joined(parts), in_bfloat16)
+            fixed = _fixed(*joined(parts), format)
             if layer < frozen_layers:
                 return fixed
-            self.changes.append(_Changed(parts, fixed, rank, in_bfloat16))
+            self.changes.append(_Changed(parts, fixed, rank, format == "bfloat16"))
             return self.changes[-1]
 
         self.run = PackedBert(encoder, make)
@@ -55,13 +56,10 @@ class _Changed(nn.Module):
             torch.addmm(start, up, self.down, out=part.weight.data)
 
 
-def _fixed(weight: Tensor, bias: Tensor, in_bfloat16: bool) -> linears.Linear:
+def _fixed(weight: Tensor, bias: Tensor, format: str) -> linears.Linear:
     """A product whose matrix needs no gradient, and so can be prepared once."""
-    format = "bfloat16" if in_bfloat16 else "float32"
-    if weight.device.type != "cpu" or not linears.works(format):
-        dtype = getattr(torch, format)
-        weight, bias = weight.to(dtype), bias.to(dtype)
-        return lambda inputs: nn.functional.linear(inputs.to(dtype), weight, bias)
+    if weight.device.type != "cpu":
+        return partial(nn.functional.linear, weight=weight, bias=bias)
     make = linears.MAKERS[format]
     back = make(weight.T.contiguous(), weight.new_zeros(weight.shape[1]))
     return partial(_Prepared.apply, make(weight, bias), back)

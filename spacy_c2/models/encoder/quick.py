@@ -26,9 +26,15 @@ def check_precision(precision: str) -> None:
 
 
 def choose_format(precision: str) -> str:
-    has = {"int8": has_int8(), "bfloat16": has_bfloat16(), "float32": True}
-    allowed = PRECISIONS[PRECISIONS.index(precision) : -1]
-    return next((format for format in allowed if has[format] and linears.works(format)), "plain")
+    if precision == "plain":
+        return precision
+    return quickest(*PRECISIONS[PRECISIONS.index(precision) : PRECISIONS.index("float32")])
+
+
+def quickest(*formats: str) -> str:
+    """The first of the formats that this CPU has, or else float32."""
+    has = {"int8": has_int8(), "bfloat16": has_bfloat16()}
+    return next((format for format in formats if has[format] and linears.works(format)), "float32")
 
 
 def runner(encoder: Any, precision: str) -> Run:

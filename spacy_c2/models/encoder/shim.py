@@ -19,6 +19,7 @@ from ..forks import guard_forks
 from ..progress import report_encoded
 from .bert import is_bert
 from .low_rank import LowRankBert
+from .quick import quickest
 from .torch_private import has_bfloat16
 
 _PIECES_AT_ONCE = 2048
@@ -33,7 +34,7 @@ class WindowedShim(HFShim):
     """The stock shim pads every window to the longest, and runs them all at once."""
 
     frozen_layers: int | None = None
-    trains_in_bfloat16 = False
+    trains_quickly = False
     rank: int | None = None
     max_layers: int | None = None
     plain_text = False
@@ -76,10 +77,10 @@ class WindowedShim(HFShim):
         # Freezing does not survive saving, so it is applied at each step.
         for name, weights in self._model.named_parameters():
             weights.requires_grad_(not self._is_frozen(name))
-        is_quick = self.trains_in_bfloat16 and has_bfloat16()
         if self.rank:
-            output = self._encode_low_rank(inputs.kwargs, self.rank, is_quick)
+            output = self._encode_low_rank(inputs.kwargs, self.rank)
         else:
+            is_quick = self.trains_quickly and has_bfloat16()
             with torch.autocast("cpu", torch.bfloat16, enabled=is_quick):
                 output = self._encode(inputs.kwargs)
 
@@ -101,12 +102,11 @@ class WindowedShim(HFShim):
                 factor.data, factor.grad = xp2torch(values, device=factor.device), None
         self._low_rank.merge()
 
-    def _encode_low_rank(
-        self, inputs: dict[str, Tensor], rank: int, is_quick: bool
-    ) -> BaseModelOutput:
+    def _encode_low_rank(self, inputs: dict[str, Tensor], rank: int) -> BaseModelOutput:
         if self._low_rank is None:
-            in_bfloat16 = is_quick and self.device.type == "cpu"
-            self._low_rank = LowRankBert(self._model, rank, self.frozen_layers or 0, in_bfloat16)
+            is_quick = self.trains_quickly and self.device.type == "cpu"
+            format = quickest("bfloat16", "int8") if is_quick else "float32"
+            self._low_rank = LowRankBert(self._model, rank, self.frozen_layers or 0, format)
         mask = inputs["attention_mask"].bool()
         windows = inputs["input_ids"][mask].split(mask.sum(1).tolist())
         hidden = torch.zeros(*mask.shape, self._model.config.hidden_size, device=mask.device)

@@ -28,9 +28,13 @@ def onednn_linear(weight: Tensor, bias: Tensor) -> Callable[[Tensor], Tensor]:
     return lambda inputs: multiply(inputs, matrix, bias, "none", [], "")
 
 
-def int8_product(left: Tensor, right: Tensor) -> Tensor:
-    """The sums are int32."""
-    return torch._int_mm(left, right)
+def int8_linear(steps: Tensor, scales: Tensor) -> Callable[[Tensor], Tensor]:
+    """From uint8 inputs whose zero is 128 to float32, by an int8 matrix with a scale a row."""
+    matrix, zeros = torch.ops.onednn.qlinear_prepack(steps, None), torch.zeros_like(scales).long()
+    multiply = torch.ops.onednn.qlinear_pointwise
+    return lambda inputs: multiply(
+        inputs, 1.0, 128, matrix, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    )
 
 
 def _cpu_has(test: str) -> bool:

@@ -37,7 +37,7 @@ def build_transformer(
     """spacy-transformers' model, with windows that never truncate and bounded memory.
 
     `frozen_layers` keeps the embeddings, and so many layers above them, as they are.
-    `mixed_precision` trains in bfloat16 on a CPU that has it.
+    `mixed_precision` trains in bfloat16 on a CPU that has it, or else, with `rank`, in int8.
     `rank` trains a change of that rank to each matrix, and the norms, in place of all weights.
     `max_layers` drops the layers above so many.
     `plain_text` hides line breaks and curly quotes from a tokenizer that would spell them out.
@@ -52,7 +52,7 @@ def build_transformer(
     model = TransformerModel(name, windows, {"use_fast": True, "padding_side": "right"}, config)
     windows.transformer = model
     shim = WindowedShim(model._get_shim()._hfmodel)
-    shim.frozen_layers, shim.trains_in_bfloat16 = frozen_layers, mixed_precision
+    shim.frozen_layers, shim.trains_quickly = frozen_layers, mixed_precision
     shim.rank, shim.max_layers, shim.plain_text = rank, max_layers, plain_text
     model.layers[0].shims[0] = shim
     model.init = _initialize
