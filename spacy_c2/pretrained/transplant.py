@@ -14,9 +14,9 @@ from ..models.encoder.pooling import pool_tokens
 from ..models.encoder.quick import runner
 from .weights import Tensors
 
-_READERS = [f"network.{name}" for name in ("detector.project.1", "span", "turn.0", "name")]
+_READERS = ("detector.project.1", "span", "turn.0", "turn_ends", "name")
 _PEOPLE = "network.people.weight"
-_SECOND_VERSION = re.compile(r"\.(scopes|detector\.direct)\.")
+_SECOND_VERSION = re.compile(r"\.(scopes|voices|turn_ends|detector\.direct)\.")
 _OPTIONAL = re.compile(rf"\.pointer\.|{_SECOND_VERSION.pattern}")
 _DOCS = 100
 _RIDGE = 0.02
@@ -36,7 +36,7 @@ def refit_inputs(head: Tensors, old_encoder: Any, new_encoder: Any, docs: Sequen
     guess = torch.linalg.solve(products, new.T @ old)  # [new, old]
     guess, shift = guess.cpu(), (old_mean - new_mean @ guess).cpu()
     refitted = dict(head)
-    for reader in _READERS:
+    for reader in (f"network.{name}" for name in _READERS if f"network.{name}.bias" in head):
         weights = head[f"{reader}.weight"].unflatten(1, (-1, old.shape[1]))
         refitted[f"{reader}.weight"] = (weights @ guess.T).flatten(1)
         refitted[f"{reader}.bias"] = head[f"{reader}.bias"] + weights.sum(1) @ shift

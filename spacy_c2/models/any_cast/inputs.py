@@ -96,6 +96,9 @@ TALK_CANDIDATE_FEATURES = {
     "calls": 5,
     "questions": 5,
     "rank_by_holds": 5,
+    "said_just_now": 4,
+    "said_earlier": 4,
+    "says_back": 4,
 }
 
 
@@ -112,6 +115,7 @@ class DocInputs:
     has_gender: Tensor  # [mentions], whether a name or noun may show one
     token_turns: Tensor  # [tokens], the turn count for a token outside any
     turn_count: int
+    turn_ends: Tensor  # [turns, 2], the first and the last token
     name_tokens: Tensor  # [n], tokens that spell a character's name, as a label or in speech
     name_owners: Tensor  # [n]
     identities: Tensor  # [characters], 0 unless a regular of the training data

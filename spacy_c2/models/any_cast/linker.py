@@ -60,8 +60,10 @@ class Linker(nn.Module):
             genders,
         )
 
-    def forward(self, mentions: Tensor, genders: Tensor, memory: Memory, chunk: Chunk) -> Tensor:
-        """The evidence about each pair that all passes share."""
+    def forward(
+        self, mentions: Tensor, genders: Tensor, memory: Memory, chunk: Chunk, more: Tensor | None
+    ) -> Tensor:
+        """The evidence about each pair that all passes share, with any `more` of it."""
         own, *queries = self.own(self.dropout(mentions))[:, None].chunk(6, dim=-1)
         named_before, named_after = memory.namings
         spoke_before, spoke_after = memory.turns
@@ -77,7 +79,7 @@ class Linker(nn.Module):
         for query, view in zip(queries, views, strict=True):
             value, key = view.chunk(2, dim=-1)
             pairs.add_(value, alpha=0.5).addcmul_(query, key, value=0.5)
-        return self.norm(pairs)  # [mentions, candidates, width]
+        return self.norm(pairs if more is None else pairs + more)  # [mentions, candidates, width]
 
 
 class LinkScorer(nn.Module):

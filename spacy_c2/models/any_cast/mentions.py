@@ -139,6 +139,7 @@ class MentionTable:
             "token_turns": numpy.where(
                 conversation.in_turn, conversation.turn_of, len(self.speakers)
             ),
+            "turn_ends": (self.turn_bounds - [0, 1]).clip(0, len(conversation.words) - 1),
             "name_tokens": ints(token for token, _ in spelt),
             "name_owners": ints(who for _, who in spelt),
             "identities": identities[:-1],

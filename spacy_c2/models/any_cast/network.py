@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..layers.basic import Features, feed_forward, mean_by
+from ..layers.basic import Features, mean_by
 from ..layers.mlsa import MLSA
 from ..layers.pointer import Attention, Pointer
 from .antecedents import AntecedentScorer
@@ -22,12 +22,13 @@ from .inputs import (
     DocInputs,
 )
 from .linker import GROUP, NAMELESS, Linker, LinkScorer, Memory
-from .scopes import SCOPES, inclusion
+from .scopes import ScopeScorer, inclusion
+from .voices import Voices
 
 _MLSA_HEADS = 8
 _EMBEDDING_WIDTH = 32
 _POINTER_WINDOW = 48
-_MENTIONS_AT_ONCE = 2048
+_AT_ONCE = 2048
 
 
 @dataclass
@@ -85,13 +86,18 @@ class AnyCastNetwork(nn.Module):
             LinkScorer(width, pair_width, CLUES if step else 0, dropout) for step in range(passes)
         )
         self.pointer = Pointer(width, _POINTER_WINDOW) if pointer else None
-        self.scopes = feed_forward(width, pair_width, SCOPES, dropout) if hears_talk else None
+        self.scopes = ScopeScorer(width, pair_width, dropout) if hears_talk else None
+        self.voices = Voices(width, pair_width, dropout) if hears_talk else None
+        self.turn_ends = nn.Linear(2 * inputs, width) if hears_talk else None
 
     def read(self, tokens: Tensor, token_genders: Tensor, doc: DocInputs) -> DocState:
         """Describe a Doc's mentions, turns and characters, once for all its chunks."""
         first = doc.spans[:, 0]
         turns = self.turn(mean_by(tokens, doc.token_turns, doc.turn_count + 1)[:-1])
-        parts = torch.arange(len(first), device=tokens.device).split(_MENTIONS_AT_ONCE)
+        if self.turn_ends is not None:  # a long turn's mean hides how it answers, and what it asks
+            ends = (tokens[rows].flatten(1).float() for rows in doc.turn_ends.split(_AT_ONCE))
+            turns = turns + torch.cat([self.turn_ends(self.dropout(part)) for part in ends])
+        parts = torch.arange(len(first), device=tokens.device).split(_AT_ONCE)
         mentions = torch.cat([self._describe(tokens, turns, doc, rows) for rows in parts])
         mentions, attention = self._point(mentions, tokens, doc)
         count = len(doc.identities)
@@ -134,10 +140,10 @@ class AnyCastNetwork(nn.Module):
         biases = 5 * self.biases(chunk.pairs).permute(2, 0, 1)  # [heads, mentions, mentions]
         mentions = self.mlsa(state.mentions[chunk.mentions], biases[:_MLSA_HEADS])
         earlier_pairs = self.antecedents.describe(mentions, genders, chunk)
-        link_pairs = self.linker(mentions, genders, state.memory, chunk)
+        voices = None if self.voices is None else self.voices(mentions, chunk)
+        link_pairs = self.linker(mentions, genders, state.memory, chunk, voices)
         priors = self.linker.priors(genders, state.memory, chunk)
         attention = self.clues.attend(mentions, biases[_MLSA_HEADS:])
-        scopes = None if self.scopes is None else self.scopes(mentions)
         passes: list[Scores] = []
         beliefs = clues = None
         antecedents = mentions.new_empty(0)
@@ -149,6 +155,7 @@ class AnyCastNetwork(nn.Module):
             if beliefs is not None:
                 clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
             links, members = link_scorer(mentions, link_pairs, priors, chunk, clues)
+            scopes = self.scopes and self.scopes(mentions, link_pairs, members, clues, chunk)
             passes.append(Scores(links, members, antecedents, scopes))
             beliefs = _beliefs(passes[-1], chunk)
         return passes

@@ -1,18 +1,43 @@
-"""How far a group reaches, as one choice: its loss, and its members."""
+"""How far a group reaches, as one choice: its scores, its loss, and its members."""
 
 import numpy
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
-from ..layers.basic import IMPOSSIBLE
+from ..layers.basic import IMPOSSIBLE, feed_forward
+from .clues import CLUES
 from .inputs import Chunk
+from .linker import NAMELESS
 
 # Nobody else who is known, as in a guest's "we" for her firm; everybody present; or a few people.
 OWN_SIDE, EVERYBODY, A_FEW = range(3)
 SCOPES = 3
+_NOBODY_SCORE = -2.0
 Floats = NDArray[numpy.float32]
+
+
+class ScopeScorer(nn.Module):
+    """Reads the mention, and the best case that any other candidate has for being a member."""
+
+    def __init__(self, inputs: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.scorer = feed_forward(inputs + width + 2 * CLUES + 1, width, SCOPES, dropout)
+
+    def forward(
+        self, mentions: Tensor, pairs: Tensor, members: Tensor, clues: Tensor | None, chunk: Chunk
+    ) -> Tensor:  # [mentions, SCOPES]
+        if clues is None:
+            clues = pairs.new_zeros(len(pairs), NAMELESS + pairs.shape[1], CLUES)
+        clues = clues[:, NAMELESS:]
+        others = members.detach().masked_fill(chunk.is_speaker, IMPOSSIBLE)
+        # The added place stands for nobody, and is all there is where no other candidate is.
+        likeliest = nn.functional.pad(others, (0, 1), value=_NOBODY_SCORE).softmax(-1)
+        case = (likeliest[:, None, :-1] @ torch.cat([pairs, clues], dim=-1))[:, 0]
+        listeners = (chunk.speaks & ~chunk.is_speaker).to(clues.dtype)
+        of_all = (listeners[:, None] @ clues)[:, 0] / listeners.sum(1, keepdim=True).clamp(min=1)
+        return self.scorer(torch.cat([mentions, case, 3 * of_all, likeliest[:, -1:]], dim=1))
 
 
 def inclusion(scopes: Tensor, members: Tensor, chunk: Chunk) -> Tensor:

@@ -1,10 +1,11 @@
-"""What the second version knows besides: the floor, calls, roles and quotations."""
+"""What the second version knows besides: the floor, calls, roles, echoes and quotations."""
 
 import numpy
 
 from ...people.lexicon import Form
 from ..arrays import Ints, ints, stack
 from .calls import Calls
+from .echoes import Echoes
 from .floor import Floor
 from .groups import Pairs, spelt_out
 from .inputs import TALK_CANDIDATE_FEATURES, TALK_MENTION_FEATURES
@@ -18,6 +19,7 @@ class TalkFeatures:
         self.table = table
         self.floor = Floor(table.conversation.words, table.turn_bounds, table.turn_speaker)
         self.calls, self.quotes = Calls(table, self.floor), Quotes(table)
+        self.echoes = Echoes(table)
         self.roles, self.pairs = Roles(table, self.floor, self.calls.is_call), Pairs(table)
 
     def of_mentions(self) -> Ints:  # [mentions, TALK_MENTION_FEATURES]
@@ -44,6 +46,7 @@ class TalkFeatures:
             ),
             **self.calls.relations(index, candidates),
             **self.roles.relations(index, candidates),
+            **self.echoes.relations(index, candidates),
             **self.pairs.relations(index, candidates),
             **self.quotes.relations(rows, candidates),
         )
