@@ -9,13 +9,12 @@ from typing import Any
 
 import torch
 from spacy.tokens import Doc
-from spacy.util import load_model_from_path, registry
+from spacy.util import registry
 from thinc.api import Model, get_torch_default_device
 
 from ..errors import C2Error, C2Warning
 from ..models.architectures import C2Model, HeadShim, head_shim
 from ..models.encoder.files import PINS, find_pinned, pins
-from ..models.encoder.listener import listener_in, upstream_of
 from ..models.encoder.quick import check_precision, choose_format
 from ..models.encoder.ready import ReadyForward, take_apart
 from ..models.encoder.transformer import transformer_in
@@ -97,13 +96,17 @@ def start_from(
 ) -> None:
     """Put a shipped model's weights into a head and an encoder that are about to be trained.
 
-    `name` may also be the folder of a trained pipeline.
+    `name` may also be the weights file of an earlier release, made for this encoder.
     """
+    if (file := Path(name)).suffix == ".safetensors":
+        apply_change(transformer.transformer, file)
+        shim.build(json.loads(file.with_suffix(".json").read_text(encoding="utf8"))["sizes"])
+        shim.head.load_state_dict(in_version_of(read_head(file), shim.head.state_dict()))
+        return
     if name == "default" and (shim.sizes or {})["inputs"] == _manifest("medium")["sizes"]["inputs"]:
         name = "medium"  # which configs of this width were written for
-    is_folder = name not in names() and Path(name).is_dir()
-    model, shipped = _load_trained(Path(name)) if is_folder else _load_shipped(name)
-    sizes, head = head_shim(model).sizes or {}, head_shim(model).head.state_dict()
+    sizes, head = _manifest(name)["sizes"], read_head(FOLDER / f"{name}.safetensors")
+    shipped = transformer_in(load_model(name)[0])
     try:
         if not head_only or _is_same_base(transformer.transformer, shipped.transformer):
             transformer.transformer.load_state_dict(shipped.transformer.state_dict())
@@ -115,24 +118,9 @@ def start_from(
         shim.head.load_state_dict(in_version_of(head, shim.head.state_dict()))
     except (RuntimeError, AttributeError, TypeError, KeyError):
         raise C2Error(
-            f"The model {name!r} has another encoder or other sizes than this config. "
-            "Train its own config with those unchanged, or leave start_from empty."
+            f"The shipped model {name!r} has another encoder or other sizes than this config. "
+            f"Train configs/{name}.cfg with those unchanged, or leave start_from empty."
         ) from None
-
-
-def _load_shipped(name: str) -> tuple[C2Model, Any]:
-    model, _ = load_model(name)
-    return model, transformer_in(model)
-
-
-def _load_trained(folder: Path) -> tuple[C2Model, Any]:
-    """A pipeline's model, and the encoder that it holds or listens to."""
-    nlp = load_model_from_path(folder)
-    linkers = [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory == "c2_coref_linker"]
-    if not linkers:
-        raise C2Error(f"{folder} has no c2_coref_linker. Set start_from to a pipeline with one.")
-    model = nlp.get_pipe(linkers[0]).model  # type: ignore[attr-defined]
-    return model, upstream_of(listener_in(model), nlp) or transformer_in(model)
 
 
 def _is_same_base(one: Any, other: Any) -> bool:

@@ -89,6 +89,8 @@ class AnyCastNetwork(nn.Module):
         self.scopes = ScopeScorer(width, pair_width, dropout) if hears_talk else None
         self.voices = Voices(width, pair_width, dropout) if hears_talk else None
         self.turn_ends = nn.Linear(2 * inputs, width) if hears_talk else None
+        if self.turn_ends is not None:
+            nn.init.zeros_(self.turn_ends.weight)
 
     def read(self, tokens: Tensor, token_genders: Tensor, doc: DocInputs) -> DocState:
         """Describe a Doc's mentions, turns and characters, once for all its chunks."""
