@@ -21,9 +21,11 @@ vars:
   seasons: "all"
   friends_steps: 1300
   friends_eval_every: 100
-  # The rebuild workflow: its steps, of about 700 words each.
-  default_steps: 1000
-  fast_steps: 900
+  # The rebuild workflow: its steps, of about 750 words each, and the conversations that default teaches.
+  default_steps: 2000
+  lessons: 900
+  medium_steps: 800
+  fast_steps: 1300
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
   evaluations: 1
@@ -53,7 +55,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: [convert, fit, evaluate]
   friends: [friends-convert, friends-fit, friends-evaluate]
-  rebuild: [friends-convert, rebuild-convert, rebuild-default, rebuild-fast]
+  rebuild: [friends-convert, rebuild-convert, rebuild-default, rebuild-lessons, rebuild-medium, rebuild-fast]
   c2-experiments: [friends-convert, c2-run]
   spans-experiments: [spans-convert, spans-run]
 
@@ -138,24 +140,49 @@ commands:
       - >-
         python scripts/unquoted.py -m spacy train configs/default.cfg --output training/default --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/watch.spacy
-        --corpora.train.shares '{"talk": 0.68, "friends": 0.2, "written": 0.06, "cases": 0.06}'
+        --corpora.train.shares '{"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06}'
         --corpora.train.real '["talk"]'
         --initialize.components.c2_coref_linker.start_from downloads/start/default.safetensors
         --training.max_steps ${vars.default_steps}
         --training.optimizer.learn_rate.total_steps ${vars.default_steps}
       - >-
-        python scripts/unquoted.py scripts/export.py training/default/model-last default --rank 80
-        --encoding '{"precision": "bfloat16", "overlap": 48}'
+        python scripts/unquoted.py scripts/export.py training/default/model-last default --rank 72
+        --encoding '{"precision": "int8", "overlap": 48}'
+
+  - name: rebuild-lessons
+    help: "Keep what the default model makes of varied training conversations, for the smaller ones"
+    script:
+      - >-
+        python scripts/unquoted.py scripts/teach.py corpus/mix corpus/lessons --count ${vars.lessons}
+        --reader '{"shares": {"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06},
+        "real": ["talk"], "densest": 0.4, "seed": 1}'
+
+  - name: rebuild-medium
+    help: "Distil the default model into the medium one, and replace the shipped one with it"
+    script:
+      - >-
+        python scripts/unquoted.py -m spacy train configs/medium.cfg --output training/medium --gpu-id ${vars.gpu_id}
+        --paths.train corpus/mix --paths.dev corpus/watch.spacy --corpora.train.lessons corpus/lessons
+        --corpora.train.shares '{"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06}'
+        --corpora.train.real '["talk"]'
+        --initialize.components.c2_coref_linker.start_from downloads/start/medium.safetensors
+        --initialize.components.c2_coref_linker.head_from default
+        --training.max_steps ${vars.medium_steps}
+        --training.optimizer.learn_rate.total_steps ${vars.medium_steps}
+      - >-
+        python scripts/unquoted.py scripts/export.py training/medium/model-last medium
+        --encoding '{"precision": "int8", "overlap": 48}'
 
   - name: rebuild-fast
-    help: "Train the fast model on from release 0.1's, and replace the shipped one with it"
+    help: "Distil the default model into the fast one, and replace the shipped one with it"
     script:
       - >-
         python scripts/unquoted.py -m spacy train configs/fast.cfg --output training/fast --gpu-id ${vars.gpu_id}
-        --paths.train corpus/mix --paths.dev corpus/watch.spacy
-        --corpora.train.shares '{"talk": 0.68, "friends": 0.2, "written": 0.06, "cases": 0.06}'
+        --paths.train corpus/mix --paths.dev corpus/watch.spacy --corpora.train.lessons corpus/lessons
+        --corpora.train.shares '{"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06}'
         --corpora.train.real '["talk"]'
         --initialize.components.c2_coref_linker.start_from downloads/start/fast.safetensors
+        --initialize.components.c2_coref_linker.head_from default
         --training.max_steps ${vars.fast_steps}
         --training.optimizer.learn_rate.total_steps ${vars.fast_steps}
       - >-

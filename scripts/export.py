@@ -34,15 +34,10 @@ def main(
     trained: Path,
     name: str,
     folder: Path = FOLDER,
-    average_with: Path | None = None,
     rank: int | None = typer.Option(None, help="Store the encoder's change in this rank."),
     encoding: str = typer.Option('{"precision": "bfloat16"}', help="Settings for prediction."),
 ) -> None:
     nlp = spacy.load(trained)
-    if average_with:
-        for own, other in zip(modules(nlp), modules(spacy.load(average_with)), strict=True):
-            theirs = other.state_dict()
-            own.load_state_dict({k: (v + theirs[k]) / 2 for k, v in own.state_dict().items()})
     encoder = dict(nlp.get_pipe_config("transformer")["model"])
     architecture = dict(nlp.get_pipe_config("c2_coref_linker")["model"])
     architecture["tok2vec"] = encoder | {"@architectures": "spacy_c2.Tok2VecTransformer.v1"}

@@ -12,7 +12,7 @@ COMMIT = "011a9f2b24a70c8e248a8154add96d391dd03b6b"
 
 def main(output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
-    for name in ("default", "fast"):
+    for name in ("default", "medium", "fast"):
         for file in (f"{name}.json", f"{name}.safetensors"):
             command = ["git", "cat-file", "blob", f"{COMMIT}:spacy_c2/pretrained/{file}"]
             found = subprocess.run(command, capture_output=True)

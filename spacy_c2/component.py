@@ -188,11 +188,13 @@ class CorefLinker(TrainablePipe):
         nlp: Language | None = None,
         start_from: str | None = None,
         head_only: bool = False,
+        head_from: str | None = None,
     ) -> None:
         """Size the model from the examples, for training. A shipped model stays as it is.
 
         `start_from` names shipped weights to begin with.
         With `head_only`, an encoder other than that model's own is allowed, and gets its head.
+        `head_from` names a shipped model whose head then takes the place of that one.
         """
         validate_get_examples(get_examples, "CorefLinker.initialize")
         self._nlp = nlp or self._nlp
@@ -210,9 +212,11 @@ class CorefLinker(TrainablePipe):
         examples = islice(get_examples(), shim.head_class.examples_to_survey)
         conversations = [self._labelled(example) for example in examples]
         self.model.initialize(X=conversations)
+        encoder, docs = upstream or transformer_in(self.model), [c.doc for c in conversations]
         if start_from:
-            encoder = upstream or transformer_in(self.model)
-            loading.start_from(start_from, shim, encoder, head_only, [c.doc for c in conversations])
+            loading.start_from(start_from, shim, encoder, head_only, docs)
+        if head_from:
+            loading.take_head(head_from, shim, encoder, docs)
         self._has_learned = True
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:

@@ -28,17 +28,22 @@ class Head(nn.Module):
     def resolve(self, conversation: Conversation, tokens: Tensor) -> Resolution:
         raise NotImplementedError
 
+    def losses(self, labelled: Sequence[tuple[Conversation, Gold, Tensor]]) -> list[Tensor]:
+        """A head that can work on several Docs at once overrides this and `resolve_all`."""
+        return [self.loss(*each) for each in labelled]
+
+    def resolve_all(self, pairs: Sequence[tuple[Conversation, Tensor]]) -> list[Resolution]:
+        return [self.resolve(*pair) for pair in pairs]
+
     def forward(
         self, conversations: Sequence[Conversation], vectors: Sequence[Tensor]
     ) -> Tensor | list[Resolution]:
         pairs = [(c, tokens) for c, tokens in zip(conversations, vectors, strict=True)]
         if not self.training:
-            return [self.resolve(conversation, tokens) for conversation, tokens in pairs]
+            return self.resolve_all(pairs)
+        labelled = [(c, c.gold, tokens) for c, tokens in pairs if len(tokens) and c.gold]
         # Every Doc gets a gradient, if only zeros, or a shared encoder would miss the batch.
-        total = sum(0 * tokens.sum() for tokens in vectors)
-        for conversation, tokens in pairs:
-            if len(tokens) and conversation.gold is not None:
-                total = total + self.loss(conversation, conversation.gold, tokens)
+        total = sum(self.losses(labelled), sum(0 * tokens.sum() for tokens in vectors))
         assert isinstance(total, Tensor)
         return total
 

@@ -100,27 +100,37 @@ def start_from(
     """
     if (file := Path(name)).suffix == ".safetensors":
         apply_change(transformer.transformer, file)
-        shim.build(json.loads(file.with_suffix(".json").read_text(encoding="utf8"))["sizes"])
-        shim.head.load_state_dict(in_version_of(read_head(file), shim.head.state_dict()))
+        _put_head(shim, file)
         return
     if name == "default" and (shim.sizes or {})["inputs"] == _manifest("medium")["sizes"]["inputs"]:
         name = "medium"  # which configs of this width were written for
-    sizes, head = _manifest(name)["sizes"], read_head(FOLDER / f"{name}.safetensors")
     shipped = transformer_in(load_model(name)[0])
     try:
         if not head_only or _is_same_base(transformer.transformer, shipped.transformer):
             transformer.transformer.load_state_dict(shipped.transformer.state_dict())
-        elif shim.sizes:
-            head = refit_inputs(head, shipped, transformer, docs)
-            head = with_regulars(head, sizes["regulars"], shim.sizes["regulars"])
-            sizes = shim.sizes
-        shim.build(sizes)
-        shim.head.load_state_dict(in_version_of(head, shim.head.state_dict()))
+            _put_head(shim, FOLDER / f"{name}.safetensors")
+        else:
+            take_head(name, shim, transformer, docs, shipped)
     except (RuntimeError, AttributeError, TypeError, KeyError):
         raise C2Error(
             f"The shipped model {name!r} has another encoder or other sizes than this config. "
             f"Train configs/{name}.cfg with those unchanged, or leave start_from empty."
         ) from None
+
+
+def take_head(
+    name: str, shim: HeadShim, transformer: Any, docs: Sequence[Doc], its_encoder: Any = None
+) -> None:
+    """Put a shipped model's head into `shim`, refitted to read another encoder."""
+    its_encoder = its_encoder or transformer_in(load_model(name)[0])
+    head = refit_inputs(read_head(FOLDER / f"{name}.safetensors"), its_encoder, transformer, docs)
+    head = with_regulars(head, _manifest(name)["sizes"]["regulars"], (shim.sizes or {})["regulars"])
+    shim.head.load_state_dict(in_version_of(head, shim.head.state_dict()))
+
+
+def _put_head(shim: HeadShim, file: Path) -> None:
+    shim.build(json.loads(file.with_suffix(".json").read_text(encoding="utf8"))["sizes"])
+    shim.head.load_state_dict(in_version_of(read_head(file), shim.head.state_dict()))
 
 
 def _is_same_base(one: Any, other: Any) -> bool:

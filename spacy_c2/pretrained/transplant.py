@@ -18,7 +18,7 @@ _READERS = ("detector.project.1", "span", "turn.0", "turn_ends", "name")
 _PEOPLE = "network.people.weight"
 _SECOND_VERSION = re.compile(r"\.(scopes|voices|turn_ends|detector\.direct)\.")
 _OPTIONAL = re.compile(rf"\.pointer\.|{_SECOND_VERSION.pattern}")
-_DOCS = 100
+_DOCS = 60
 _RIDGE = 0.02
 
 
@@ -64,7 +64,7 @@ def in_version_of(head: Tensors, own: Tensors) -> Tensors:
 
 
 def _vectors(encoder: Any, docs: Sequence[Doc]) -> Tensor:
-    run = runner(encoder.transformer, "bfloat16")
+    run = runner(encoder.transformer, "int8")
     return torch.cat([pool_tokens(encoder, doc, run) for doc in docs])
 
 

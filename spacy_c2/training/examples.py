@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, groupby, pairwise
 from math import ceil
 from pathlib import Path
@@ -17,10 +17,12 @@ from .. import annotations
 from ..annotations.gold import get_gold
 from ..annotations.keys import GROUP, PERSON
 from ..errors import C2Error
+from ..models.any_cast.lessons import LESSON
 from ..models.turns import get_turns
 from . import renaming, variations
 from .convert import copy_parse, read_docbin
 from .free_labels import with_pronouns
+from .lessons import endless_lessons
 from .memory import give_back_memory
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
@@ -89,12 +91,15 @@ def create_varied_corpus(
     join: float = 0.0,
     real: list[str] | None = None,
     densest: float = 1.0,
+    lessons: Path | None = None,
+    taught: float = 0.5,
 ) -> Reader:
     """An endless stream that varies a conversation anew each time. Set `max_epochs = -1`.
 
     `shares` weighs the words drawn from each DocBin of a folder, by the file's stem.
     `real` names those of real talk. Their people keep their names, so that misheard ones still
     fit, and each pass takes the share `densest` of their pieces that has the most to learn from.
+    The share `taught` of all the words comes from any folder of a teacher's `lessons`.
     """
     rates = _Rates(rename, anonymise, lower, hide_cast, upper, pronouns)
     real_rates = replace(rates, rename=0, lower=lower / 2, made_up_cast=0.1, hide_groups=0)
@@ -125,7 +130,24 @@ def create_varied_corpus(
             scene = _varied(scene, real_rates if name in (real or ()) else rates, random)
             yield make_example(scene_to_doc(nlp, scene, labels_in_text=random.random() > 0.04))
 
-    return read
+    return read if lessons is None else partial(_with_lessons, read, Path(lessons), taught, seed)
+
+
+def _with_lessons(
+    read: Reader, folder: Path, share: float, seed: int, nlp: Language
+) -> Iterator[Example]:
+    others, lessons = iter(read(nlp)), endless_lessons(nlp, folder, Random(seed))
+    owed = 0.0  # tokens of lessons
+    while True:
+        if owed >= 0:
+            reference, lesson = next(lessons)
+            example = make_example(reference)
+            example.predicted.user_data[LESSON] = lesson
+            owed -= (1 - share) * len(example)
+        else:
+            example = next(others)
+            owed += share * len(example)
+        yield example
 
 
 def _docbins(path: Path | None) -> list[Path]:

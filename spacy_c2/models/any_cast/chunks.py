@@ -23,9 +23,7 @@ _SILENT_CAST = 32  # members who neither speak nor are named nearby
 _SPEAKER, _UNNAMED_SPEAKER, _CAST, _TEXT, _DOUBTFUL = range(5)
 
 
-def make_chunks(
-    table: MentionTable, talk: TalkFeatures | None, device: torch.device
-) -> Iterator[Chunk]:
+def make_chunks(table: MentionTable, talk: TalkFeatures | None) -> Iterator[Chunk]:
     count = len(table)
     step = count if count <= CORE + REACH else CORE
     for core in range(0, count, step or 1):
@@ -48,7 +46,7 @@ def make_chunks(
         yield Chunk(
             mentions=rows,
             core=slice(core - rows.start, min(core + step, count) - rows.start),
-            **{name: torch.as_tensor(array, device=device) for name, array in arrays.items()},
+            **{name: torch.from_numpy(array) for name, array in arrays.items()},
         )
 
 

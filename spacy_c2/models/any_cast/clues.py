@@ -50,7 +50,13 @@ class Clues(nn.Module):
             points_to @ beliefs,
             points_to @ chained,
             (points_to.T @ beliefs).tanh(),
-            genders[:, None] * (gendered.sum(0) - gendered).tanh(),
-            ((beliefs.sum(0) - beliefs) / 4).tanh(),
+            genders[:, None] * _of_the_others(gendered, chunk).tanh(),
+            (_of_the_others(beliefs, chunk) / 4).tanh(),
         ]
         return torch.stack(clues, dim=-1)  # [mentions, NAMELESS + candidates, CLUES]
+
+
+def _of_the_others(values: Tensor, chunk: Chunk) -> Tensor:
+    """For each mention, the sum over the other mentions of its Doc."""
+    total = values.sum(0) if chunk.together is None else chunk.together.to(values) @ values
+    return total - values

@@ -15,8 +15,10 @@ from ..decode import Link, Resolution, agreeing_clusters, choose_link, follow_an
 from ..head import Head, attended_spans
 from ..layers.losses import coreference_loss, diversity_loss, joint_loss, marginal_loss
 from ..progress import report_linked
+from .batching import Work, run_all
 from .chunks import make_chunks
-from .inputs import REACH, Chunk
+from .inputs import REACH, Chunk, on_device
+from .lessons import lesson_of
 from .linker import GENERIC, GROUP, SOMEBODY_ELSE, UNKNOWN
 from .mentions import MentionTable
 from .network import AnyCastNetwork, DocState, Scores
@@ -75,8 +77,14 @@ class AnyCastHead(Head):
         counts = Counter(member.id for cast in casts for member in cast)
         return {"regulars": sorted(name for name, n in counts.items() if n >= _REGULAR_APPEARANCES)}
 
-    def loss(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Tensor:
-        device = tokens.device
+    def losses(self, labelled: Sequence[tuple[Conversation, Gold, Tensor]]) -> list[Tensor]:
+        return run_all(self.network, [self._learn(*each) for each in labelled])
+
+    def resolve_all(self, pairs: Sequence[tuple[Conversation, Tensor]]) -> list[Resolution]:
+        return run_all(self.network, [self._resolve(*pair) for pair in pairs])
+
+    def _learn(self, conversation: Conversation, gold: Gold, tokens: Tensor) -> Work[Tensor]:
+        device, lesson = tokens.device, lesson_of(conversation.doc)
         marks = align_marks(conversation, gold)
         tags, genders = self._tag(conversation, tokens)
         wanted_tags = torch.as_tensor(tag_targets(conversation, marks), device=device)
@@ -84,22 +92,29 @@ class AnyCastHead(Head):
         labelled = {span: mark for span, mark in marks.items() if mark.kind}
         if not labelled:
             return loss
-        marks = dict(sorted((labelled | self._false_mentions(conversation, marks, tags)).items()))
-        is_name = [mark.is_name for mark in marks.values()]
-        table = MentionTable(conversation, list(marks), is_name, self.hears_talk)
+        if lesson is None:  # a lesson is about the labelled mentions alone
+            labelled |= self._false_mentions(conversation, marks, tags)
+        marks = dict(sorted(labelled.items()))
+        table = self._table_of(conversation, marks)
         targets = Targets(table, list(marks.values()), gold.genders)
         if known := targets.token_genders():
             is_female = (torch.tensor(list(known.values()), device=device) > 0).float()
             loss = loss + _SIDE_LOSS_WEIGHT * _binary_loss(genders[list(known)], is_female)
+        if lesson:
+            starts = torch.as_tensor(table.start, device=device)
+            loss = loss + lesson.token_loss(self.network.readings(tokens), tags, starts)
         state, chunks = self._read(table, tokens, genders)
-        for chunk in chunks:
-            wanted = targets.for_chunk(chunk)
-            passes = self.network(state, chunk)
+        for number, on_host in enumerate(chunks):
+            chunk = on_device(on_host, device)
+            wanted = on_device(targets.for_chunk(on_host), device)
+            passes = yield state, chunk
             *early, last = (self._pass_loss(scores, wanted, chunk) for scores in passes)
             loss = loss + last + sum(early) / 2
+            if lesson:
+                loss = loss + lesson.chunk_loss(number, chunk, passes[-1])
         return loss
 
-    def resolve(self, conversation: Conversation, tokens: Tensor) -> Resolution:
+    def _resolve(self, conversation: Conversation, tokens: Tensor) -> Work[Resolution]:
         tag_scores, genders = self._tag(conversation, tokens)
         tags = tag_scores.softmax(-1).cpu().numpy()
         if conversation.given is None:
@@ -113,13 +128,14 @@ class AnyCastHead(Head):
         links: list[Link] = []
         antecedents = numpy.zeros((len(spans), REACH + 1), dtype=numpy.float32)
         for chunk in chunks:
-            scores = self.network(state, chunk)[-1]
+            passes = yield state, on_device(chunk, tokens.device)
+            scores = on_device(passes[-1], chunk.forms.device)
             logits = scores.links[chunk.core] / self.temperature
             for answer, bias in self.biases.items():
                 logits[:, answer] += bias
             if conversation.given is not None:
                 logits[:, GROUP] -= _GIVEN_GROUP_PENALTY
-            rows = scores.antecedents[chunk.core].softmax(-1).cpu().numpy()
+            rows = scores.antecedents[chunk.core].softmax(-1).numpy()
             antecedents[len(links) : len(links) + len(rows), : rows.shape[1]] = rows
             links += self._links(table, chunk, scores, logits.softmax(-1))
             report_linked(len(links) / len(spans))
@@ -130,22 +146,25 @@ class AnyCastHead(Head):
         found = Resolution(spans, links, clusters, attended_spans(state.attention, each_token))
         return found if conversation.given is None else found.only(set(conversation.given))
 
+    def _table_of(self, conversation: Conversation, marks: dict[Span, Mark]) -> MentionTable:
+        is_name = [mark.is_name for mark in marks.values()]
+        return MentionTable(conversation, list(marks), is_name, self.hears_talk)
+
     def _read(
         self, table: MentionTable, tokens: Tensor, genders: Tensor
     ) -> tuple[DocState, Iterator[Chunk]]:
         talk = TalkFeatures(table) if self.hears_talk else None
         inputs = table.inputs(self.regulars, talk.of_mentions() if talk else None, tokens.device)
-        return self.network.read(tokens, genders, inputs), make_chunks(table, talk, tokens.device)
+        return self.network.read(tokens, genders, inputs), make_chunks(table, talk)
 
     def _links(
         self, table: MentionTable, chunk: Chunk, scores: Scores, answers: Tensor
     ) -> Iterator[Link]:
-        """The core's links, from the probabilities of its answers."""
+        """The core's links, from the probabilities of its answers. All is on the host."""
         characters = table.conversation.roster.characters
-        names = [characters[who].id for who in chunk.candidates.tolist()]
+        names = [characters[who].id for who in chunk.candidates.numpy()]
         included = (scores.members / self.temperature).sigmoid() * chunk.may_include
-        members = included[chunk.core].cpu().numpy()
-        for row, membership in zip(answers.cpu().numpy(), members, strict=True):
+        for row, membership in zip(answers.numpy(), included[chunk.core].numpy(), strict=True):
             yield choose_link(row, names, membership)
 
     def _false_mentions(
@@ -156,10 +175,10 @@ class AnyCastHead(Head):
 
     def _pass_loss(self, scores: Scores, wanted: ChunkTargets, chunk: Chunk) -> Tensor:
         core, known = chunk.core, wanted.entity_known[chunk.core]
-        antecedents, same_entity = scores.antecedents[core][known], wanted.same_entity[core][known]
-        coreference = coreference_loss(antecedents, same_entity)
+        antecedents, same_entity = scores.antecedents[core], wanted.same_entity[core]
+        coreference = coreference_loss(antecedents, same_entity, known)
         if self.extra_loss:
-            coreference = coreference + diversity_loss(antecedents, same_entity)
+            coreference = coreference + diversity_loss(antecedents[known], same_entity[known])
         linking = marginal_loss(scores.links[core], wanted.links[core])
         return self._group_loss(scores, wanted, chunk) + joint_loss(linking, coreference)
 

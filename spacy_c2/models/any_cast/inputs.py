@@ -1,8 +1,12 @@
 """The tensors that the any-cast network reads. Each *_FEATURES gives its columns' sizes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
+import torch
 from torch import Tensor
+
+Record = TypeVar("Record", bound=Any)
 
 REACH = 64  # antecedents of a mention
 WORD_ROWS = 2048
@@ -141,3 +145,12 @@ class Chunk:
     may_link: Tensor  # [mentions, candidates]
     may_include: Tensor  # [mentions, candidates], as a member of a group
     may_corefer: Tensor  # [mentions, mentions]
+    # Where the chunks of several Docs are joined. `speaks` then has a row for each mention.
+    together: Tensor | None = None  # [mentions, mentions], whether they are of one Doc
+    is_own: Tensor | None = None  # [mentions, candidates], likewise
+
+
+def on_device(record: Record, device: torch.device) -> Record:
+    """A dataclass with its tensors moved. They are made on the host, which keeps its own."""
+    tensors = {name: value for name, value in vars(record).items() if isinstance(value, Tensor)}
+    return replace(record, **{name: value.to(device) for name, value in tensors.items()})

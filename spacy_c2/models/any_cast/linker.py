@@ -107,6 +107,8 @@ class LinkScorer(nn.Module):
             own = own + clues[:, :NAMELESS].flatten(1) @ self.own_clues
             pairs = pairs + clues[:, NAMELESS:] @ self.pair_clues
         links, members = self.pair_scorer(pairs).unbind(-1)  # each [mentions, candidates]
+        if chunk.is_own is not None:
+            members = members.masked_fill(~chunk.is_own, IMPOSSIBLE)
         links = (links + priors).masked_fill(~chunk.may_link, IMPOSSIBLE)
         links = torch.cat([self.own_scorer(own), links], dim=1)
         if clues is not None:

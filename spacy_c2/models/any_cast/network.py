@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..layers.basic import Features, mean_by
+from ..layers.basic import IMPOSSIBLE, Features, mean_by
 from ..layers.mlsa import MLSA
 from ..layers.pointer import Attention, Pointer
 from .antecedents import AntecedentScorer
@@ -115,6 +115,10 @@ class AnyCastNetwork(nn.Module):
             attention,
         )
 
+    def readings(self, tokens: Tensor) -> Tensor:  # [tokens, 2 * width]
+        """What each token would give to a mention and to a turn, whatever the encoder's width."""
+        return torch.cat([self.span(tokens.tile(2)), self.turn[0](tokens)], dim=1)
+
     def _describe(self, tokens: Tensor, turns: Tensor, doc: DocInputs, rows: Tensor) -> Tensor:
         ends = torch.cat([tokens[doc.spans[rows, 0]], tokens[doc.spans[rows, 1] - 1]], dim=1)
         learned = 3 * torch.cat([self.words(doc.words[rows]), self.people(doc.speakers[rows])], 1)
@@ -140,6 +144,8 @@ class AnyCastNetwork(nn.Module):
         """The scores of each pass. The last is the answer."""
         genders = state.genders[chunk.mentions]
         biases = 5 * self.biases(chunk.pairs).permute(2, 0, 1)  # [heads, mentions, mentions]
+        if chunk.together is not None:
+            biases = biases.masked_fill(~chunk.together, IMPOSSIBLE)
         mentions = self.mlsa(state.mentions[chunk.mentions], biases[:_MLSA_HEADS])
         earlier_pairs = self.antecedents.describe(mentions, genders, chunk)
         voices = None if self.voices is None else self.voices(mentions, chunk)
@@ -148,7 +154,7 @@ class AnyCastNetwork(nn.Module):
         attention = self.clues.attend(mentions, biases[_MLSA_HEADS:])
         passes: list[Scores] = []
         beliefs = clues = None
-        antecedents = mentions.new_empty(0)
+        antecedents = mentions.new_empty(0, 0)
         for step, link_scorer in enumerate(self.link_scorers):
             linked = None if beliefs is None else beliefs[:, NAMELESS:]
             # No later pass reads the first one's antecedents.

@@ -11,7 +11,7 @@ from ...annotations.gold import Gold, Mark
 from ...annotations.keys import GENERIC, GROUP, PERSON
 from ...people.lexicon import Form, is_title
 from ...people.names import Fit
-from ..arrays import Ints
+from ..arrays import Ints, ints
 from ..conversation import Conversation
 from ..decode import NAMELESS
 from ..layers.basic import earlier
@@ -32,6 +32,7 @@ class ChunkTargets:
     may_be_everybody: Tensor  # [mentions], also a list of all the speakers
     same_entity: Tensor  # [mentions, antecedents]
     entity_known: Tensor  # [mentions]
+    groups: Tensor  # the rows of the core's groups
 
 
 def align_marks(conversation: Conversation, gold: Gold) -> dict[Span, Mark]:
@@ -76,9 +77,10 @@ class Targets:
         return {token: self.genders[e] for token, e in entities.items() if e in self.genders}
 
     def for_chunk(self, chunk: Chunk) -> ChunkTargets:
-        marks, device = self.marks[chunk.mentions], chunk.candidates.device
+        """The chunk is on the host, and so are its targets."""
+        marks = self.marks[chunk.mentions]
         column = {who: at for at, who in enumerate(chunk.candidates.tolist())}
-        may_link = chunk.may_link.cpu().numpy()
+        may_link = chunk.may_link.numpy()
         links = numpy.zeros((len(marks), len(NAMELESS) + len(column)), dtype=bool)
         members = numpy.zeros((len(marks), len(column)), dtype=bool)
         members_known = members.copy()
@@ -93,24 +95,22 @@ class Targets:
             if mark.kind:
                 links[row, NAMELESS.index(mark.kind)] = not links[row].any()
         is_everybody = numpy.array([mark.is_everybody for mark in marks])
-        speaks, is_speaker = chunk.speaks.cpu().numpy(), chunk.is_speaker.cpu().numpy()
+        speaks, is_speaker = chunk.speaks.numpy(), chunk.is_speaker.numpy()
         members[is_everybody] = speaks
         differs = ((members != speaks) & members_known & ~is_speaker).any(1)
         may_be_everybody = is_everybody | (~differs & (speaks & ~is_speaker).any(1))
         numbers: dict[object, int] = {}
-        entities = torch.tensor(
-            [numbers.setdefault(mark.entity or row, row) for row, mark in enumerate(marks)],
-            device=device,
+        entities = torch.from_numpy(
+            ints(numbers.setdefault(mark.entity or row, row) for row, mark in enumerate(marks))
         )
-        index, exists = earlier(len(marks), REACH, device)
+        is_known = numpy.array([bool(mark.entity) or mark.kind == GENERIC for mark in marks])
+        groups = chunk.core.start + numpy.flatnonzero(links[chunk.core, NAMELESS.index(GROUP)])
+        index, exists = earlier(len(marks), REACH, entities.device)
         return ChunkTargets(
-            torch.as_tensor(links, device=device),
-            torch.as_tensor(members, device=device),
-            torch.as_tensor(members_known, device=device),
-            torch.as_tensor(is_everybody, device=device),
-            torch.as_tensor(may_be_everybody, device=device),
+            *map(torch.from_numpy, (links, members, members_known, is_everybody, may_be_everybody)),
             exists & (entities[index] == entities[:, None]) & chunk.may_corefer.gather(1, index),
-            torch.tensor([bool(m.entity) or m.kind == GENERIC for m in marks], device=device),
+            torch.from_numpy(is_known),
+            torch.from_numpy(groups),
         )
 
     def _match_characters(self) -> dict[str | None, list[int]]:

@@ -36,7 +36,7 @@ def quantized(weight: Tensor, bias: Tensor) -> Linear:
         return torch.addcmul(zero, rows, 1 / sizes).to(torch.uint8)
 
     def around_the_mean(inputs: Tensor) -> Tensor:
-        """A few dimensions of a norm's output are huge for every token, and would take the range."""
+        """A few dimensions of a norm's output are always huge, and would take the range."""
         mean = inputs.mean(0, keepdim=True)
         size = _step_sizes(mean)
         shared = as_bytes(mean, size)

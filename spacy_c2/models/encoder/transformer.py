@@ -149,8 +149,9 @@ def _forward(
     is_train: bool,
     precision: str = "plain",
 ) -> tuple[list[Floats2d], Callable[..., Any]]:
-    if not is_train:
-        transformer = model.layers[0].layers[0]
+    transformer = model.layers[0].layers[0]
+    # On a GPU, as in training, the windows of all the Docs run together.
+    if not is_train and transformer.transformer.device.type == "cpu":
         return [_encode(transformer, doc, precision) for doc in docs], lambda _: []
     pieces, backprop_pieces = model.layers[0](docs, is_train)
     vectors, backprop_vectors = model.layers[1](pieces, is_train)

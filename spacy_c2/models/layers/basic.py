@@ -58,4 +58,5 @@ def mean_by(values: Tensor, groups: Tensor, count: int) -> Tensor:
     # In parts, since a long Doc's vectors come in float16 and are never widened all at once.
     for rows, part in zip(groups.split(8192), values.split(8192), strict=True):
         sums.index_add_(0, rows, part.float())
-    return sums / torch.bincount(groups, minlength=count).clamp(min=1)[:, None]
+    sizes = sums.new_zeros(count).index_add_(0, groups, sums.new_ones(len(groups)))
+    return sums / sizes.clamp(min=1)[:, None]

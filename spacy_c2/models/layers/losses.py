@@ -11,12 +11,13 @@ DIVERSITY_FLOOR = 0.25
 def marginal_loss(scores: Tensor, is_gold: Tensor) -> Tensor:
     """Minus the log of the probability of all right answers, summed over the rows with any."""
     log_probabilities = scores.log_softmax(-1).masked_fill(~is_gold, IMPOSSIBLE)
-    return -log_probabilities.logsumexp(-1)[is_gold.any(-1)].sum()
+    return -(log_probabilities.logsumexp(-1) * is_gold.any(-1)).sum()
 
 
-def coreference_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
+def coreference_loss(scores: Tensor, same_entity: Tensor, counts: Tensor | None = None) -> Tensor:
     """Equations 3 and 8. Column 0 of `scores` is the dummy, which is right when no other is."""
-    return marginal_loss(scores, _right_antecedents(same_entity))
+    right = _right_antecedents(same_entity)
+    return marginal_loss(scores, right if counts is None else right & counts[:, None])
 
 
 def diversity_loss(scores: Tensor, same_entity: Tensor) -> Tensor:
