@@ -11,7 +11,6 @@ from .linker import GROUP
 from .network import Scores
 
 LESSON = "c2_lesson"  # in doc.user_data, during training only
-_READING_WEIGHT = 2.0
 _OTHER_TOKENS = 0.1  # their weight beside a mention's
 
 
@@ -28,7 +27,7 @@ class Lesson:
         wanted = self.readings.to(readings)
         errors = (readings - wanted).square().mean(1) / wanted.var(0, correction=0).mean()
         on_vectors = errors[starts].sum() + _OTHER_TOKENS * errors.sum()
-        return _READING_WEIGHT * on_vectors + _surprise(tags, self.tags).sum() / 2
+        return on_vectors + _surprise(tags, self.tags).sum() / 2
 
     def chunk_loss(self, number: int, chunk: Chunk, scores: Scores) -> Tensor:
         assert scores.scopes is not None

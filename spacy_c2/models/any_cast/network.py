@@ -158,7 +158,7 @@ class AnyCastNetwork(nn.Module):
         for step, link_scorer in enumerate(self.link_scorers):
             linked = None if beliefs is None else beliefs[:, NAMELESS:]
             # No later pass reads the first one's antecedents.
-            if step or self.training or len(self.link_scorers) == 1:
+            if step or torch.is_grad_enabled() or len(self.link_scorers) == 1:
                 antecedents = self.antecedents(mentions, earlier_pairs, chunk, step, linked)
             if beliefs is not None:
                 clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
