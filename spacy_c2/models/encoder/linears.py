@@ -32,24 +32,23 @@ def quantized(weight: Tensor, bias: Tensor) -> Linear:
     bias, middle = bias.clone(), bias.new_tensor(_MIDDLE)
     row_sums = product(torch.full_like(weight[:1], 129, dtype=torch.uint8))
 
-    def as_bytes(rows: Tensor, sizes: Tensor, zero: Tensor = middle) -> Tensor:
-        return torch.addcmul(zero, rows, 1 / sizes).to(torch.uint8)
-
     def around_the_mean(inputs: Tensor) -> Tensor:
         """A few dimensions of a norm's output are always huge, and would take the range."""
         mean = inputs.mean(0, keepdim=True)
         size = _step_sizes(mean)
-        shared = as_bytes(mean, size)
-        inputs = inputs - (shared.float() - 128) * size
-        sizes = _step_sizes(inputs)
-        sums = product(as_bytes(inputs, sizes))
-        return torch.addcmul(bias + product(shared) * size, sums, sizes, out=sums)
+        mean = (mean / size).round_().mul_(size)
+        rows = inputs.new_empty(len(inputs) + 1, inputs.shape[1])  # the mean comes last
+        torch.sub(inputs, mean, out=rows[:-1])
+        rows[-1:] = mean
+        sizes = _step_sizes(rows)
+        sums = product(torch.addcmul(middle, rows, 1 / sizes, out=rows).to(torch.uint8))
+        return torch.addcmul(bias + sums[-1] * sizes[-1], sums, sizes, out=sums)[:-1]
 
     def around_each_midpoint(inputs: Tensor) -> Tensor:
         """A GELU's output is hardly ever negative, and would waste half of the range."""
         low, high = inputs.amin(1, keepdim=True), inputs.amax(1, keepdim=True)
         midpoints, sizes = (high + low) / 2, ((high - low) / 254).clamp(min=1e-12)
-        sums = product(as_bytes(inputs, sizes, middle - midpoints / sizes))
+        sums = product(torch.addcmul(middle - midpoints / sizes, inputs, 1 / sizes).to(torch.uint8))
         return torch.addcmul(bias, sums, sizes, out=sums).addcmul_(midpoints, row_sums)
 
     return around_each_midpoint if weight.shape[1] > weight.shape[0] else around_the_mean

@@ -69,7 +69,7 @@ class _Prepared(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, there: linears.Linear, back: linears.Linear, inputs: Tensor) -> Tensor:
         ctx.back = back
-        return there(inputs)
+        return there(inputs).detach()  # or a slice of a product could not be added to
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[None, None, Tensor]:

@@ -12,7 +12,7 @@ from ..progress import report_encoded
 from .quick import Run
 from .windows import Text, WordpieceWindows, piece_owners
 
-_WINDOWS_AT_ONCE = 3
+_WINDOWS_AT_ONCE = 5
 
 
 def pool_tokens(model: Any, doc: Doc, run: Run) -> Tensor:
