@@ -104,7 +104,7 @@ def train(tiny_encoder, tiny_corpus, tmp_path_factory):
             "training.optimizer.learn_rate.total_steps": steps,
             "training.eval_frequency": steps,
             "training.optimizer.learn_rate.initial_rate": 0.001,
-            "training.batcher.size": 1 if config == "paper-tuned" else 30,
+            "training.batcher.size": 1 if config == "paper" else 30,
         }
         run(ROOT / "configs" / f"{config}.cfg", folder, overrides=settings | overrides)
         return spacy.load(folder / "model-last")

@@ -157,7 +157,7 @@ def main(
     def scorer(examples: Sequence[Example]) -> dict[str, Any]:
         return score([judge_doc(eg.predicted, eg.reference) for eg in examples], trained)
 
-    config = Path("configs/paper.cfg")
+    config = Path("configs/paper-frozen.cfg")
     experiment = Experiment(config, train, dev, test, folder, True, count_labels, gpu_id, scorer)
     common = budget(steps, evaluations) | {
         "corpora.dev.limit": dev_limit,

@@ -16,7 +16,7 @@ from spacy_c2.models.conversation import read_conversation
 from spacy_c2.models.paper.network import PaperNetwork
 from spacy_c2.models.paper.unnamed import without_names
 
-CONFIG = Path(__file__).parents[2] / "configs/paper.cfg"
+CONFIG = Path(__file__).parents[2] / "configs/paper-frozen.cfg"
 MODEL = "components.c2_coref_linker.model"
 
 

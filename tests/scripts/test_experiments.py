@@ -35,7 +35,7 @@ def test_only_unfinished_or_changed_runs_train_again(
 
     monkeypatch.setattr(runs.Experiment, "_train", train_here)
     corpora = [tiny_corpus] * 3
-    experiment = runs.Experiment(ROOT / "configs/paper.cfg", *corpora, tmp_path, True, len)
+    experiment = runs.Experiment(ROOT / "configs/paper-frozen.cfg", *corpora, tmp_path, True, len)
     changes = runs.budget(1, 1) | c2.encoder_settings(str(tiny_encoder), "last", "0", tmp_path)
     with pytest.raises(KeyboardInterrupt):
         experiment.run("full", 0, changes)

@@ -188,7 +188,7 @@ def given(nlp):
 
 
 def test_the_published_model_learns_its_closed_set(train):
-    nlp = train("paper-tuned", steps=120)
+    nlp = train("paper", steps=120)
     doc = given(nlp)
     assert links(doc) == ANSWER
     assert [span.text for span in doc.spans["coref_clusters_2"]] == ["Tom", "he"]
@@ -197,7 +197,7 @@ def test_the_published_model_learns_its_closed_set(train):
 
 
 def test_the_published_heads_switch_off(train):
-    doc = given(train("paper-tuned", **{f"{MODEL}.linking": False, f"{MODEL}.mlsa_layers": 0}))
+    doc = given(train("paper", **{f"{MODEL}.linking": False, f"{MODEL}.mlsa_layers": 0}))
     assert [name for _, name in links(doc)] == [None] * 4
-    doc = given(train("paper-tuned", **{f"{MODEL}.coreference": False}))
+    doc = given(train("paper", **{f"{MODEL}.coreference": False}))
     assert "coref_clusters_1" not in doc.spans
