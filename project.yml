@@ -23,9 +23,9 @@ vars:
   friends_eval_every: 100
   # The rebuild workflow: its steps, of about 750 words each, and the conversations that default teaches.
   default_steps: 2000
-  lessons: 900
-  medium_steps: 800
-  fast_steps: 1300
+  lessons: 1100
+  medium_steps: 700
+  fast_steps: 1100
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
   evaluations: 1
@@ -154,7 +154,7 @@ commands:
     script:
       - >-
         python scripts/unquoted.py scripts/teach.py corpus/mix corpus/lessons --count ${vars.lessons}
-        --reader '{"shares": {"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06},
+        --reader '{"shares": {"talk": 0.66, "friends": 0.24, "written": 0.04, "cases": 0.06},
         "real": ["talk"], "densest": 0.4, "seed": 1}'
 
   - name: rebuild-medium
@@ -163,7 +163,7 @@ commands:
       - >-
         python scripts/unquoted.py -m spacy train configs/medium.cfg --output training/medium --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/watch.spacy --corpora.train.lessons corpus/lessons
-        --corpora.train.shares '{"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06}'
+        --corpora.train.shares '{"talk": 0.66, "friends": 0.24, "written": 0.04, "cases": 0.06}'
         --corpora.train.real '["talk"]'
         --initialize.components.c2_coref_linker.start_from downloads/start/medium.safetensors
         --initialize.components.c2_coref_linker.head_from default
@@ -179,7 +179,7 @@ commands:
       - >-
         python scripts/unquoted.py -m spacy train configs/fast.cfg --output training/fast --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/watch.spacy --corpora.train.lessons corpus/lessons
-        --corpora.train.shares '{"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06}'
+        --corpora.train.shares '{"talk": 0.66, "friends": 0.24, "written": 0.04, "cases": 0.06}'
         --corpora.train.real '["talk"]'
         --initialize.components.c2_coref_linker.start_from downloads/start/fast.safetensors
         --initialize.components.c2_coref_linker.head_from default
