@@ -7,13 +7,14 @@ from pathlib import Path
 
 import spacy
 import typer
-from spacy.util import load_config, registry
+from spacy.util import load_config
 from thinc.api import xp2torch
 
 from spacy_c2.annotations.gold import get_gold
 from spacy_c2.models.architectures import head_shim
 from spacy_c2.models.conversation import read_conversation
 from spacy_c2.pretrained.loading import load_model
+from spacy_c2.training.examples import create_varied_corpus
 from spacy_c2.training.lessons import write_lesson
 
 
@@ -27,7 +28,8 @@ def main(
 ) -> None:
     """CORPUS is a DocBin, or a folder of them. Earlier lessons in OUTPUT are replaced."""
     settings = load_config(config, {"paths.train": str(corpus)}, interpolate=True)["corpora"]
-    read = registry.resolve({"read": settings["train"] | json.loads(reader)})["read"]
+    del settings["train"]["@readers"]
+    read = create_varied_corpus(**settings["train"] | json.loads(reader))
     model, _ = load_model(teacher)
     head = head_shim(model).head.eval()
     output.mkdir(parents=True, exist_ok=True)

@@ -114,4 +114,4 @@ def train(tiny_encoder, tiny_corpus, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def trained(train):
-    return train(steps=120)
+    return train(steps=120, **{"components.transformer.model.rank": None})

@@ -14,7 +14,9 @@ on_x86 = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize("test", [*torch_private.BFLOAT16_TESTS, torch_private.INT8_TEST])
+@pytest.mark.parametrize(
+    "test", [*torch_private.BFLOAT16_TESTS, torch_private.INT8_TEST, torch_private.VNNI_TEST]
+)
 def test_pytorch_still_says_what_the_cpu_has(test):
     assert isinstance(getattr(torch.cpu, test)(), bool)
 
@@ -25,6 +27,14 @@ def test_the_private_products_are_still_right(make, most):
     inputs, weight = torch.randn(2, 40, 48, generator=torch.Generator().manual_seed(0))
     wanted = inputs @ weight.T + weight[:, 0]
     assert (make(weight, weight[:, 0].clone())(inputs) - wanted).abs().max() < most
+
+
+@on_x86
+def test_the_largest_bytes_do_not_overflow_the_int8_product():
+    signs = torch.tensor([[1.0], [-1.0]]).expand(2, 64)
+    assert torch.allclose(
+        linears.quantized(signs.repeat(32, 1), torch.zeros(64))(signs).abs(), torch.tensor(64.0)
+    )
 
 
 def test_no_other_module_uses_them():

@@ -17,6 +17,8 @@ from .scopes import A_FEW, SCOPES, choose_others
 
 # An "I" that is wrongly left unnamed costs a reader more than a supposed one that is named.
 _GENERIC_I_ODDS = 4
+# A name is too readily taken for a new person, and not for one it fits or for a SPEAKER_00.
+_KNOWN_ODDS = 3
 
 
 @dataclass
@@ -37,18 +39,33 @@ class Decider:
         return self._person(index, answers.copy())
 
     def _person(self, index: int, answers: Floats) -> Link:
-        roster, fits = self.table.conversation.roster, self.table.fits.get(index, {})
         answers[[GENERIC, GROUP]] = 0
-        # The very name of somebody who is known means nobody whom it does not fit.
-        if any(who < roster.known_size and fit >= Fit.PART for who, fit in fits.items()):
-            answers[NAMELESS:] *= numpy.isin(self.candidates, list(fits))
-        best = int(answers.argmax())
+        favoured = answers.copy()
+        if self.table.form[index] == Form.NAME:
+            favoured[NAMELESS:] *= self._odds_of_owning(self.table.fits.get(index, {}))
+        best = int(favoured.argmax())
         is_guess = self.table.form[index] not in (Form.FIRST, Form.NAME)
         if best >= NAMELESS and answers[best] >= self.least_name * is_guess:
-            who = roster.characters[self.candidates[best - NAMELESS]]
+            who = self.table.conversation.roster.characters[self.candidates[best - NAMELESS]]
             return Link(keys.PERSON, who.id, rounded(answers[best]))
         is_unknown = answers[UNKNOWN] > answers[SOMEBODY_ELSE] + answers[NAMELESS:].sum()
         return Link(keys.UNKNOWN if is_unknown or best == UNKNOWN else keys.PERSON)
+
+    def _odds_of_owning(self, fits: dict[int, Fit]) -> Floats:
+        """A name that fits somebody who is known is no other known person's, and seldom new."""
+        roster = self.table.conversation.roster
+        best = max((fit for who, fit in fits.items() if who < roster.known_size), default=Fit.NONE)
+
+        def odds(who: int) -> float:
+            if who in fits:
+                return _KNOWN_ODDS if who < roster.known_size else 1
+            if who >= roster.known_size:
+                return best < Fit.PART
+            if roster.characters[who].has_proper_name:
+                return best == Fit.NONE
+            return _KNOWN_ODDS * (best < Fit.PART)
+
+        return numpy.array([odds(who) for who in self.candidates.tolist()], dtype=numpy.float32)
 
     def _group(self, index: int, scopes: Floats, members: Floats) -> Link:
         table, candidates = self.table, self.candidates

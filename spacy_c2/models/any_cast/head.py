@@ -129,7 +129,7 @@ class AnyCastHead(Head):
         antecedents = numpy.zeros((len(spans), REACH + 1), dtype=numpy.float32)
         for chunk in chunks:
             passes = yield state, on_device(chunk, tokens.device)
-            scores = on_device(passes[-1], chunk.forms.device)
+            scores = passes[-1].on_host()
             logits = scores.links[chunk.core] / self.temperature
             for answer, bias in self.biases.items():
                 logits[:, answer] += bias

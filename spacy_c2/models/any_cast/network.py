@@ -46,6 +46,10 @@ class Scores:
     antecedents: Tensor  # [mentions, 1 + antecedents]
     scopes: Tensor | None  # [mentions, SCOPES], in the second version
 
+    def on_host(self) -> "Scores":
+        scopes = None if self.scopes is None else self.scopes.cpu()
+        return Scores(self.links.cpu(), self.members.cpu(), self.antecedents.cpu(), scopes)
+
 
 class AnyCastNetwork(nn.Module):
     def __init__(

@@ -6,7 +6,7 @@ from functools import cache, partial
 import torch
 from torch import Tensor
 
-from .torch_private import int8_linear, onednn_linear
+from .torch_private import int8_linear, largest_int8_weight, onednn_linear
 
 Linear = Callable[[Tensor], Tensor]
 Maker = Callable[[Tensor, Tensor], Linear]
@@ -27,35 +27,44 @@ def packed(weight: Tensor, bias: Tensor, dtype: torch.dtype = torch.float32) -> 
 
 def quantized(weight: Tensor, bias: Tensor) -> Linear:
     """Each token has a scale of its own, and only rows that are multiplied together interact."""
-    scales = _step_sizes(weight)
+    scales = _step_sizes(weight, largest_int8_weight())
     product = int8_linear((weight / scales).round_().to(torch.int8), scales[:, 0])
-    bias, middle = bias.clone(), bias.new_tensor(_MIDDLE)
-    row_sums = product(torch.full_like(weight[:1], 129, dtype=torch.uint8))
+    centre = _around_each_midpoint if weight.shape[1] > weight.shape[0] else _around_the_mean
+    return centre(product, weight, bias.clone())
 
-    def around_the_mean(inputs: Tensor) -> Tensor:
-        """A few dimensions of a norm's output are always huge, and would take the range."""
-        mean = inputs.mean(0, keepdim=True)
-        size = _step_sizes(mean)
-        mean = (mean / size).round_().mul_(size)
-        rows = inputs.new_empty(len(inputs) + 1, inputs.shape[1])  # the mean comes last
-        torch.sub(inputs, mean, out=rows[:-1])
-        rows[-1:] = mean
+
+def _around_the_mean(product: Linear, weight: Tensor, bias: Tensor) -> Linear:
+    """A few dimensions of a norm's output are always huge. They would take the range, and
+    magnify the weights' rounding, so the mean is multiplied apart.
+    """
+    finer, middle = weight.half(), bias.new_tensor(_MIDDLE)
+
+    def multiply(inputs: Tensor) -> Tensor:
+        mean = inputs.mean(0).half()
+        rows = inputs - mean.float()
         sizes = _step_sizes(rows)
         sums = product(torch.addcmul(middle, rows, 1 / sizes, out=rows).to(torch.uint8))
-        return torch.addcmul(bias + sums[-1] * sizes[-1], sums, sizes, out=sums)[:-1]
+        return torch.addcmul(bias + finer @ mean, sums, sizes, out=sums)
 
-    def around_each_midpoint(inputs: Tensor) -> Tensor:
-        """A GELU's output is hardly ever negative, and would waste half of the range."""
+    return multiply
+
+
+def _around_each_midpoint(product: Linear, weight: Tensor, bias: Tensor) -> Linear:
+    """A GELU's output is hardly ever negative, and would waste half of the range."""
+    row_sums = product(torch.full_like(weight[:1], 129, dtype=torch.uint8))
+
+    def multiply(inputs: Tensor) -> Tensor:
         low, high = inputs.amin(1, keepdim=True), inputs.amax(1, keepdim=True)
         midpoints, sizes = (high + low) / 2, ((high - low) / 254).clamp(min=1e-12)
-        sums = product(torch.addcmul(middle - midpoints / sizes, inputs, 1 / sizes).to(torch.uint8))
+        steps = torch.addcmul(_MIDDLE - midpoints / sizes, inputs, 1 / sizes).to(torch.uint8)
+        sums = product(steps)
         return torch.addcmul(bias, sums, sizes, out=sums).addcmul_(midpoints, row_sums)
 
-    return around_each_midpoint if weight.shape[1] > weight.shape[0] else around_the_mean
+    return multiply
 
 
-def _step_sizes(rows: Tensor) -> Tensor:  # [rows, 1]
-    return torch.maximum(rows.amax(1), -rows.amin(1)).clamp(min=1e-12)[:, None] / 127
+def _step_sizes(rows: Tensor, steps: int = 127) -> Tensor:  # [rows, 1]
+    return torch.maximum(rows.amax(1), -rows.amin(1)).clamp(min=1e-12)[:, None] / steps
 
 
 MAKERS: dict[str, Maker] = {

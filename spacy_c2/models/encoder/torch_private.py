@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 BFLOAT16_TESTS = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-INT8_TEST = "_is_vnni_supported"
+INT8_TEST = "_is_avx2_supported"
+VNNI_TEST = "_is_vnni_supported"
 
 
 @cache
@@ -19,6 +20,12 @@ def has_bfloat16() -> bool:
 @cache
 def has_int8() -> bool:
     return _cpu_has(INT8_TEST)
+
+
+@cache
+def largest_int8_weight() -> int:
+    """Without VNNI, each two products are added in 16 bits, which larger weights overflow."""
+    return 127 if _cpu_has(VNNI_TEST) else 63
 
 
 def onednn_linear(weight: Tensor, bias: Tensor) -> Callable[[Tensor], Tensor]:
