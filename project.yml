@@ -28,9 +28,9 @@ vars:
   fast_steps: 1100
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
-  evaluations: 1
+  evaluations: 5
   # Dev documents to score during a run, or 0 for all.
-  dev_limit: 10
+  dev_limit: 0
   c2_rows: "full,recast,span-classifier,no-mlsa,no-linking,no-coreference,half-data,quarter-data"
   c2_encoder: "FacebookAI/roberta-base"
   c2_layers: "6,7,8"

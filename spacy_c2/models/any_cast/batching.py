@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
@@ -89,6 +89,8 @@ def _joined_chunk(states: Sequence[DocState], chunks: Sequence[Chunk]) -> Chunk:
     namings, turns = [s.memory.namings[0] for s in states], [s.memory.turns[0] for s in states]
     tables = {"last_named": namings, "next_named": namings, "last_turn": turns, "next_turn": turns}
     plain = ("pairs", "relations", "is_speaker", "may_link", "may_include", "may_corefer")
+    blocks: dict[str, Any] = {name: _diagonal(parts(name)) for name in plain}
+    blocks |= {name: _diagonal(moved(name, own)) for name, own in tables.items()}
     return replace(
         chunks[0],
         mentions=slice(None),
@@ -97,8 +99,7 @@ def _joined_chunk(states: Sequence[DocState], chunks: Sequence[Chunk]) -> Chunk:
         speaks=_diagonal([chunk.speaks.expand_as(chunk.may_link) for chunk in chunks]),
         is_own=_diagonal([torch.ones_like(part) for part in parts("may_link")]),
         together=_diagonal([torch.ones_like(part) for part in parts("may_corefer")]),
-        **{name: _diagonal(parts(name)) for name in plain},
-        **{name: _diagonal(moved(name, own)) for name, own in tables.items()},
+        **blocks,
     )
 
 

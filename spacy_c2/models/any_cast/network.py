@@ -167,7 +167,9 @@ class AnyCastNetwork(nn.Module):
             if beliefs is not None:
                 clues = self.clues(attention, beliefs, antecedents.softmax(-1), genders, chunk)
             links, members = link_scorer(mentions, link_pairs, priors, chunk, clues)
-            scopes = self.scopes and self.scopes(mentions, link_pairs, members, clues, chunk)
+            scopes = None
+            if self.scopes is not None:
+                scopes = self.scopes(mentions, link_pairs, members, clues, chunk)
             passes.append(Scores(links, members, antecedents, scopes))
             beliefs = _beliefs(passes[-1], chunk)
         return passes

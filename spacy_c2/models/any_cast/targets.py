@@ -106,11 +106,16 @@ class Targets:
         is_known = numpy.array([bool(mark.entity) or mark.kind == GENERIC for mark in marks])
         groups = chunk.core.start + numpy.flatnonzero(links[chunk.core, NAMELESS.index(GROUP)])
         index, exists = earlier(len(marks), REACH, entities.device)
+        same_entity = exists & (entities[index] == entities[:, None])
         return ChunkTargets(
-            *map(torch.from_numpy, (links, members, members_known, is_everybody, may_be_everybody)),
-            exists & (entities[index] == entities[:, None]) & chunk.may_corefer.gather(1, index),
-            torch.from_numpy(is_known),
-            torch.from_numpy(groups),
+            links=torch.from_numpy(links),
+            members=torch.from_numpy(members),
+            members_known=torch.from_numpy(members_known),
+            is_everybody=torch.from_numpy(is_everybody),
+            may_be_everybody=torch.from_numpy(may_be_everybody),
+            same_entity=same_entity & chunk.may_corefer.gather(1, index),
+            entity_known=torch.from_numpy(is_known),
+            groups=torch.from_numpy(groups),
         )
 
     def _match_characters(self) -> dict[str | None, list[int]]:

@@ -149,7 +149,7 @@ def _forward(
     is_train: bool,
     precision: str = "plain",
 ) -> tuple[list[Floats2d], Callable[..., Any]]:
-    transformer = model.layers[0].layers[0]
+    transformer: Any = model.layers[0].layers[0]
     # On a GPU, as in training, the windows of all the Docs run together.
     if not is_train and transformer.transformer.device.type == "cpu":
         return [_encode(transformer, doc, precision) for doc in docs], lambda _: []

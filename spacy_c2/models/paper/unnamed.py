@@ -35,7 +35,7 @@ def _forward(
 ) -> tuple[list[Floats2d], Callable[..., Any]]:
     kept = [_spoken(doc) for doc in docs]
     parts, backprop = model.layers[0](list(map(_only, docs, kept)), is_train)
-    vectors = []
+    vectors: list[Any] = []
     for doc, rows, part in zip(docs, kept, parts, strict=True):
         vectors.append(model.ops.alloc2f(len(doc), part.shape[1]))
         vectors[-1][rows] = part
