@@ -24,20 +24,20 @@ vars:
   # The rebuild workflow: its steps, of about 750 words each, and the conversations that default teaches.
   default_steps: 2000
   lessons: 1100
-  medium_steps: 700
-  fast_steps: 1100
+  medium_steps: 900
+  fast_steps: 2600
   # The experiments. docs/experiments.md has the papers' own settings.
   seeds: "0,1,2"
   evaluations: 5
   # Dev documents to score during a run, or 0 for all.
   dev_limit: 0
-  c2_rows: "full,recast,span-classifier,no-mlsa,no-linking,no-coreference,half-data,quarter-data"
+  c2_rows: "full,recast,span-classifier,no-mlsa,no-linking,no-coreference,no-names,half-data,quarter-data"
   c2_encoder: "FacebookAI/roberta-base"
   c2_layers: "6,7,8"
   c2_frozen_layers: "all"
   c2_rate: 0.002
   c2_head_rate_scale: 1.0
-  c2_steps: 1000
+  c2_steps: 2000
   spans_encoder: "FacebookAI/roberta-base"
   spans_upper: "7,8,9,10"
   spans_lower: "1,2,3,4,5,6"

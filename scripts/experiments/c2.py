@@ -37,7 +37,7 @@ ROWS: dict[str, dict[str, Any]] = {
     **{name: {} for name in (*SHARES, RECAST)},
 }
 DEFAULT_ROWS = (
-    "full,recast,span-classifier,no-mlsa,no-linking,no-coreference,half-data,quarter-data"
+    "full,recast,span-classifier,no-mlsa,no-linking,no-coreference,no-names,half-data,quarter-data"
 )
 NAMELESS = ("GENERIC", "UNKNOWN", "REST")
 PARTS = ("first", "second", "third", "noun", "main", "minor", "unseen", "nameless")
@@ -142,8 +142,8 @@ def main(
     rate: float = 0.002,
     head_rate_scale: float = 1.0,
     seeds: str = "0,1,2",
-    steps: int = 1000,
-    evaluations: int = 4,
+    steps: int = 2000,
+    evaluations: int = 5,
     dev_limit: int = 0,
     gpu_id: int = -1,
 ) -> None:
@@ -183,7 +183,7 @@ def main(
     # A seed at a time, so that a run cut short has as many rows as it can.
     for seed in every_seed:
         for name, runs in results.items():
-            if seed == every_seed[0] or name in (FULL, BASELINE):
+            if seed == every_seed[0] or name in (FULL, RECAST, BASELINE):
                 runs.append(run(name, seed))
     scores = {name: [measured(r, ROWS[name]) for r in runs] for name, runs in results.items()}
     scores["rules"] = [score([judge_rules(doc) for doc in experiment.references(nlp)], trained)]

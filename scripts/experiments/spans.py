@@ -51,7 +51,7 @@ def main(
     vectors: str = "en_core_web_md",
     seeds: str = "0,1,2",
     steps: int = 1500,
-    evaluations: int = 6,
+    evaluations: int = 5,
     dev_limit: int = 0,
     gpu_id: int = -1,
     rows: str = "full,syntax,base,pointer",

@@ -14,6 +14,7 @@ from thinc.api import Model, get_torch_default_device
 
 from ..errors import C2Error, C2Warning
 from ..models.architectures import C2Model, HeadShim, head_shim
+from ..models.encoder.bert import drop_layers_above
 from ..models.encoder.files import PINS, find_pinned, pins
 from ..models.encoder.quick import check_precision, choose_format
 from ..models.encoder.ready import ReadyForward, take_apart
@@ -96,6 +97,7 @@ def start_from(
 ) -> None:
     """Put a shipped model's weights into a head and an encoder that are about to be trained.
 
+    An encoder loses any layers that the shipped one has dropped.
     `name` may also be the weights file of an earlier release, made for this encoder.
     """
     if (file := Path(name)).suffix == ".safetensors":
@@ -107,6 +109,7 @@ def start_from(
     shipped = transformer_in(load_model(name)[0])
     try:
         if not head_only or _is_same_base(transformer.transformer, shipped.transformer):
+            drop_layers_above(transformer.transformer, shipped.transformer.config.num_hidden_layers)
             transformer.transformer.load_state_dict(shipped.transformer.state_dict())
             _put_head(shim, FOLDER / f"{name}.safetensors")
         else:
@@ -133,10 +136,10 @@ def _put_head(shim: HeadShim, file: Path) -> None:
     shim.head.load_state_dict(in_version_of(read_head(file), shim.head.state_dict()))
 
 
-def _is_same_base(one: Any, other: Any) -> bool:
+def _is_same_base(own: Any, shipped: Any) -> bool:
     """By content, since a name may be an alias or a folder. No shipped model tunes its words."""
-    words = (encoder.get_input_embeddings().weight for encoder in (one, other))
-    return one.state_dict().keys() == other.state_dict().keys() and torch.equal(*words)
+    words = (encoder.get_input_embeddings().weight for encoder in (own, shipped))
+    return own.state_dict().keys() >= shipped.state_dict().keys() and torch.equal(*words)
 
 
 def _ready_forward(name: str, precision: str) -> ReadyForward:

@@ -31,8 +31,10 @@ def read_head(path: Path) -> Tensors:
 
 @torch.no_grad()
 def apply_change(encoder: nn.Module, path: Path) -> None:
+    """An encoder whose upper layers were dropped gets the change to those that it has."""
     weights = encoder.state_dict()
     tensors = safetensors.torch.load_file(path, device=str(next(encoder.parameters()).device))
+    tensors = {key: part for key, part in tensors.items() if key.partition(".")[2] in weights}
     scales, downs = _part(tensors, _SCALE), _part(tensors, _DOWN)
     for name, steps in _part(tensors, _CHANGE).items():
         weights[name].add_(steps * scales[name])

@@ -182,3 +182,14 @@ def test_a_config_gets_the_whole_model_of_its_own_encoder(asked, head_only, give
     loading.start_from(asked, head_shim(model), transformer_in(model), head_only, [])
     for weights_of in (lambda m: head_shim(m).head, lambda m: transformer_in(m).transformer):
         torch.testing.assert_close(weights_of(model).state_dict(), weights_of(wanted).state_dict())
+
+
+def test_a_config_with_every_layer_starts_from_a_shipped_model_that_has_fewer(
+    train, fast, tmp_path
+):
+    encoder = {"name": "sentence-transformers/all-MiniLM-L6-v2", "max_layers": None}
+    settings = {f"components.transformer.model.{key}": value for key, value in encoder.items()}
+    train("fast", steps=1, **settings, **{START_FROM: "fast"}).to_disk(tmp_path)
+    trained = spacy.load(tmp_path)
+    assert trained.get_pipe("transformer").model.transformer.config.num_hidden_layers == 3
+    assert links(trained(EXAMPLE)) == links(fast(EXAMPLE))

@@ -23,6 +23,11 @@ def is_bert(encoder: Any) -> bool:
     )
 
 
+def drop_layers_above(encoder: Any, count: int) -> None:
+    del encoder.encoder.layer[count:]
+    encoder.config.num_hidden_layers = len(encoder.encoder.layer)
+
+
 def joined(parts: Sequence[torch.nn.Linear]) -> tuple[Tensor, Tensor]:
     """A copy of the weights and the biases, as those of one map."""
     weights, biases = zip(

@@ -17,7 +17,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from ...errors import C2Error
 from ..forks import guard_forks
 from ..progress import report_encoded
-from .bert import is_bert
+from .bert import drop_layers_above, is_bert
 from .low_rank import LowRankBert
 from .quick import quickest
 from .torch_private import has_bfloat16
@@ -48,8 +48,7 @@ class WindowedShim(HFShim):
         if (self.rank or self.max_layers) and not is_bert(encoder):
             raise C2Error("`rank` and `max_layers` need a BERT or a RoBERTa. Set both to null.")
         if self.max_layers:
-            del encoder.encoder.layer[self.max_layers :]
-            encoder.config.num_hidden_layers = len(encoder.encoder.layer)
+            drop_layers_above(encoder, self.max_layers)
         if self.plain_text:
             backend = self._hfmodel.tokenizer.backend_tokenizer
             steps = [Replace(Regex(pattern), plain) for pattern, plain in _PLAIN.items()]
