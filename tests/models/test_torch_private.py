@@ -12,6 +12,8 @@ from spacy_c2.models.encoder import linears, torch_private
 on_x86 = pytest.mark.skipif(
     torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"), reason="needs AVX2"
 )
+# Without VNNI the weights have half as many steps, so each is rounded twice as far.
+ROUNDING = 0.3 * 127 / torch_private.largest_int8_weight()
 
 
 @pytest.mark.parametrize(
@@ -22,7 +24,7 @@ def test_pytorch_still_says_what_the_cpu_has(test):
 
 
 @on_x86
-@pytest.mark.parametrize("make, most", [(linears.packed, 1e-4), (linears.quantized, 0.3)])
+@pytest.mark.parametrize("make, most", [(linears.packed, 1e-4), (linears.quantized, ROUNDING)])
 def test_the_private_products_are_still_right(make, most):
     inputs, weight = torch.randn(2, 40, 48, generator=torch.Generator().manual_seed(0))
     wanted = inputs @ weight.T + weight[:, 0]
