@@ -21,7 +21,7 @@ from spacy_c2.models.encoder.transformer import (
     transformer_in,
 )
 from spacy_c2.pretrained import loading
-from spacy_c2.pretrained.transplant import refit_inputs, with_regulars
+from spacy_c2.pretrained.transplant import in_version_of, refit_inputs, with_regulars
 from spacy_c2.pretrained.weights import apply_change, read_head, write_weights
 
 NAME = "c2_coref_linker"
@@ -165,9 +165,15 @@ def test_a_shipped_head_moves_to_an_encoder_of_another_width(train):
     shipped = read_head(loading.FOLDER / "medium.safetensors")
     assert moved["network.name.weight"].shape[1] == 32
     table = "network.linker.features.table"
-    kept, added = moved[table].tensor_split([len(shipped[table])])
-    torch.testing.assert_close(kept, shipped[table], atol=0.02, rtol=0)
-    assert len(added) and added.abs().max() < 0.02
+    torch.testing.assert_close(moved[table], shipped[table], atol=0.02, rtol=0)
+
+
+def test_the_second_versions_features_start_at_zero_in_a_head_of_the_first():
+    first = {"network.linker.features.table": torch.ones(2, 3)}
+    own = {"network.linker.features.table": torch.rand(5, 3), "network.scopes.bias": torch.rand(3)}
+    fitted = in_version_of(first, own)
+    assert fitted["network.linker.features.table"].sum(1).tolist() == [3, 3, 0, 0, 0]
+    assert fitted["network.scopes.bias"] is own["network.scopes.bias"]
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from spacy_c2.training.convert import read_labelled
 GUARD = Path(__file__).parents[2] / "assets" / "guard"
 # A few points under today's scores, since a close call can fall otherwise on another CPU.
 FLOORS = {
-    "default": {"talk": 0.92, "you_f": 0.87, "first": 0.97},
-    "fast": {"talk": 0.86, "you_f": 0.86, "first": 0.97},
-    "medium": {"talk": 0.70, "you_f": 0.80, "first": 0.97},
+    "default": {"talk": 0.93, "you_f": 0.88, "first": 0.97},
+    "fast": {"talk": 0.90, "you_f": 0.88, "first": 0.97},
+    "medium": {"talk": 0.90, "you_f": 0.88, "first": 0.97},
 }
 
 
