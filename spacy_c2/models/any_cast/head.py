@@ -139,6 +139,7 @@ class AnyCastHead(Head):
             antecedents[len(links) : len(links) + len(rows), : rows.shape[1]] = rows
             links += self._links(table, chunk, scores, logits.softmax(-1))
             report_linked(len(links) / len(spans))
+        links = self._settled(table, links)
         clusters = (
             agreeing_clusters(links, antecedents) if self.agree else follow_antecedents(antecedents)
         )
@@ -166,6 +167,9 @@ class AnyCastHead(Head):
         included = (scores.members / self.temperature).sigmoid() * chunk.may_include
         for row, membership in zip(answers.numpy(), included[chunk.core].numpy(), strict=True):
             yield choose_link(row, names, membership)
+
+    def _settled(self, table: MentionTable, links: list[Link]) -> list[Link]:
+        return links
 
     def _false_mentions(
         self, conversation: Conversation, marks: dict[Span, Mark], tags: Tensor

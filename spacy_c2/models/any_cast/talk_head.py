@@ -19,6 +19,7 @@ from .linker import GROUP
 from .mentions import MentionTable
 from .network import Scores
 from .scopes import scope_loss
+from .settling import settle
 from .targets import ChunkTargets, align_marks
 from .tokens import Span, find_mentions
 
@@ -81,3 +82,6 @@ class TalkHead(AnyCastHead):
         decide = Decider(table, chunk.candidates.numpy(), self.least_name, self.least_group)
         indices = count(chunk.mentions.start + chunk.core.start)
         return map(decide, indices, answers.numpy(), scopes.numpy(), members.numpy())
+
+    def _settled(self, table: MentionTable, links: list[Link]) -> list[Link]:
+        return settle(table, links)
