@@ -18,12 +18,12 @@ from ..annotations.gold import get_gold
 from ..annotations.keys import GROUP, PERSON
 from ..errors import C2Error
 from ..models.any_cast.lessons import LESSON
+from ..models.memory import give_back_memory
 from ..models.turns import get_turns
 from . import renaming, variations
 from .convert import copy_parse, read_docbin
 from .free_labels import with_pronouns
 from .lessons import endless_lessons
-from .memory import give_back_memory
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
 Reader = Callable[[Language], Iterable[Example]]

@@ -18,6 +18,7 @@ from thinc.types import Floats2d
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from ..memory import give_back_memory
 from . import linears
 from .bert import Layer, joined, linears_of, norms_of, through
 from .pooling import pool_windows
@@ -117,10 +118,13 @@ class ReadyForward:
         self.encoder: ReadyEncoder | None = open_encoder()
 
     def __call__(self, model: Any, docs: Sequence[Doc], is_train: bool) -> Any:
-        encoder = self.encoder or self.open_encoder()
+        self.encoder = self.encoder or self.open_encoder()
+        vectors = list(map(self.encoder, docs))
         # After a long Doc the head needs the room, and opening again is quick beside encoding it.
-        self.encoder = None if any(len(doc) > _LONG_DOC for doc in docs) else encoder
-        return [encoder(doc) for doc in docs], lambda _: []
+        if any(len(doc) > _LONG_DOC for doc in docs):
+            self.encoder = None
+            give_back_memory()
+        return vectors, lambda _: []
 
 
 class _Tokenizer:

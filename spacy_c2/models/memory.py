@@ -1,4 +1,4 @@
-"""Keeps the memory of a long training flat."""
+"""Hands freed memory back to the system, in a long training and after a long Doc."""
 
 import ctypes
 import platform
