@@ -134,6 +134,7 @@ commands:
       - "python -m spacy_c2 convert assets/cases --output corpus/mix/cases.spacy"
       - "python -m spacy_c2 convert assets/held-out/colleagues-12.txt --output corpus/watch.spacy"
 
+  # Training is quicker with less overlap between windows, and the export puts it back.
   - name: rebuild-default
     help: "Train the default model on from release 0.1's, and replace the shipped one with it"
     script:
@@ -141,7 +142,7 @@ commands:
         python scripts/unquoted.py -m spacy train configs/default.cfg --output training/default --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/watch.spacy
         --corpora.train.shares '{"talk": 0.7, "friends": 0.2, "written": 0.04, "cases": 0.06}'
-        --corpora.train.real '["talk"]'
+        --corpora.train.real '["talk"]' --components.transformer.model.overlap 16
         --initialize.components.c2_coref_linker.start_from downloads/start/default.safetensors
         --training.max_steps ${vars.default_steps}
         --training.optimizer.learn_rate.total_steps ${vars.default_steps}
@@ -164,7 +165,7 @@ commands:
         python scripts/unquoted.py -m spacy train configs/medium.cfg --output training/medium --gpu-id ${vars.gpu_id}
         --paths.train corpus/mix --paths.dev corpus/watch.spacy --corpora.train.lessons corpus/lessons
         --corpora.train.shares '{"talk": 0.66, "friends": 0.24, "written": 0.04, "cases": 0.06}'
-        --corpora.train.real '["talk"]'
+        --corpora.train.real '["talk"]' --components.transformer.model.overlap 16
         --initialize.components.c2_coref_linker.start_from downloads/start/medium.safetensors
         --initialize.components.c2_coref_linker.head_from default
         --training.max_steps ${vars.medium_steps}

@@ -183,7 +183,7 @@ def main(
     # A seed at a time, so that a run cut short has as many rows as it can.
     for seed in every_seed:
         for name, runs in results.items():
-            if seed == every_seed[0] or name in (FULL, RECAST, BASELINE):
+            if seed == every_seed[0] or name in (FULL, RECAST, BASELINE, "no-linking"):
                 runs.append(run(name, seed))
     scores = {name: [measured(r, ROWS[name]) for r in runs] for name, runs in results.items()}
     scores["rules"] = [score([judge_rules(doc) for doc in experiment.references(nlp)], trained)]
