@@ -78,6 +78,7 @@ def link(
         folder, files = found
         run = folder_job.choose_engine(engine, workers, ray_address, gpu_id)
         linker = folder_job.Linker(format=format or "jsonl", **settings)
+        mention_text(style, linker.format)
         with folder_bar() as watcher:
             tally = folder_job.link_folder(folder, output, linker, run, watcher, files)
         mention_naming(linker.unnamed_label)
@@ -87,8 +88,14 @@ def link(
     protect_inputs(output, [*paths, cast], model)
     format = format or (writers.format_for(output) if output else "table")
     job = FileLinker(format=format, **settings)
+    mention_text(style, format)
     job.write(job.link(paths, progress_bar), Path(output) if output else sys.stdout.buffer)
     mention_naming(job.unnamed_label)
+
+
+def mention_text(style: str, format: str) -> None:
+    if style != "annotate" and format != "text":
+        typer.echo(f"spacy-c2: --style has no effect on {format}. Add --format text.", err=True)
 
 
 def mention_naming(label: str | None) -> None:

@@ -14,6 +14,12 @@ def test_link_table(run):
     assert len([line for line in out.splitlines() if "Tom" in line]) >= 2
 
 
+@pytest.mark.parametrize("format, is_told", [("table", True), ("jsonl", True), ("text", False)])
+def test_a_style_that_has_no_effect_is_mentioned(run, format, is_told):
+    status, _, err = run("link", "talk.txt", "--style", "light", "--format", format)
+    assert (status, "Add --format text" in err) == (0, is_told)
+
+
 def test_link_with_cast_and_output(run, tmp_path):
     (tmp_path / "cast.txt").write_text("Tom Hale\n")
     assert run("link", "talk.txt", "--cast", "cast.txt", "--output", "out.jsonl") == (0, "", "")
