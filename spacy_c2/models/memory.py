@@ -1,4 +1,4 @@
-"""Hands freed memory back to the system, in a long training and after a long Doc."""
+"""Hands freed memory back to the system, in a long training or a long Doc."""
 
 import ctypes
 import platform

@@ -14,6 +14,7 @@ from ..conversation import Conversation
 from ..decode import Link, Resolution, agreeing_clusters, choose_link, follow_antecedents
 from ..head import Head, attended_spans
 from ..layers.losses import coreference_loss, diversity_loss, joint_loss, marginal_loss
+from ..memory import give_back_memory
 from ..progress import report_linked
 from .batching import Work, run_all
 from .chunks import make_chunks
@@ -30,6 +31,7 @@ from .tokens import Span, find_mentions, given_with_names, sounds_known, token_f
 _GIVEN_GROUP_PENALTY = 3.0
 _SIDE_LOSS_WEIGHT = 0.25
 _REGULAR_APPEARANCES = 15
+_CHUNKS_BETWEEN_TIDYING = 8
 
 
 class AnyCastHead(Head):
@@ -127,7 +129,9 @@ class AnyCastHead(Head):
         state, chunks = self._read(table, tokens, genders)
         links: list[Link] = []
         antecedents = numpy.zeros((len(spans), REACH + 1), dtype=numpy.float32)
-        for chunk in chunks:
+        for number, chunk in enumerate(chunks, start=1):
+            if number % _CHUNKS_BETWEEN_TIDYING == 0:
+                give_back_memory()
             passes = yield state, on_device(chunk, tokens.device)
             scores = passes[-1].on_host()
             logits = scores.links[chunk.core] / self.temperature

@@ -65,15 +65,10 @@ class Linker(nn.Module):
     ) -> Tensor:
         """The evidence about each pair that all passes share, with any `more` of it."""
         own, *queries = self.own(self.dropout(mentions))[:, None].chunk(6, dim=-1)
-        named_before, named_after = memory.namings
-        spoke_before, spoke_after = memory.turns
-        views = [
-            _rows(named_before, chunk.last_named),
-            _rows(named_after, chunk.next_named),
-            _rows(spoke_before, chunk.last_turn),
-            _rows(spoke_after, chunk.next_turn),
-            memory.characters[chunk.candidates][None],
-        ]
+        tables = [*memory.namings, *memory.turns, memory.characters]
+        nearest = [chunk.last_named, chunk.next_named, chunk.last_turn, chunk.next_turn]
+        # One at a time, since each is twice the size of the pairs.
+        views = map(_rows, tables, [*nearest, chunk.candidates[None]])
         agreement = genders[:, None] * memory.genders[chunk.candidates]
         pairs = own + self.features(chunk.relations) + agreement[..., None] * self.gender
         for query, view in zip(queries, views, strict=True):
