@@ -23,6 +23,7 @@ from .models.decode import Resolution
 from .models.encoder.listener import check_heard, listener_in, take_fingerprint, upstream_of
 from .models.encoder.transformer import transformer_in
 from .models.forks import guard_forks
+from .models.memory import give_back_memory
 from .models.naming.finding import cast_with_speakers
 from .models.turns import copy_turns
 from .people.cast import parse_cast
@@ -31,6 +32,7 @@ from .scoring.scorer import score_examples
 
 FORMAT = 1
 _RETOKENIZERS = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "token_splitter")
+_UPDATES_BETWEEN_TIDYING = 16
 
 
 @dataclass
@@ -91,6 +93,7 @@ class CorefLinker(TrainablePipe):
         self.head_rate_scale = head_rate_scale
         self._nlp = nlp
         self._has_learned = False
+        self._updates = 0
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """Resolve a batch of Docs without changing them, and give one Prediction for each.
@@ -163,6 +166,9 @@ class CorefLinker(TrainablePipe):
         set_dropout_rate(self.model, drop)
         loss, backprop = self.model.begin_update([self._labelled(eg) for eg in examples])
         backprop(1.0)
+        self._updates += 1
+        if self._updates % _UPDATES_BETWEEN_TIDYING == 0:
+            give_back_memory()
         self._has_learned = True
         if sgd is not None:
             self.finish_update(sgd)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import count, groupby, pairwise
+from itertools import groupby, pairwise
 from math import ceil
 from pathlib import Path
 from random import Random
@@ -18,7 +18,6 @@ from ..annotations.gold import get_gold
 from ..annotations.keys import GROUP, PERSON
 from ..errors import C2Error
 from ..models.any_cast.lessons import LESSON
-from ..models.memory import give_back_memory
 from ..models.turns import get_turns
 from . import renaming, variations
 from .convert import copy_parse, read_docbin
@@ -27,7 +26,6 @@ from .lessons import endless_lessons
 from .scenes import Scene, doc_to_scene, scene_to_doc
 
 Reader = Callable[[Language], Iterable[Example]]
-_TRIM_EVERY = 20  # examples
 
 
 def make_example(reference: Doc, given_mentions: bool = False) -> Example:
@@ -121,9 +119,7 @@ def create_varied_corpus(
             for name in weights
         }
         drawn = dict.fromkeys(weights, 0)
-        for number in count(1):
-            if number % _TRIM_EVERY == 0:
-                give_back_memory()
+        while True:
             name = min(drawn, key=lambda name: drawn[name] / weights[name])
             scene = next(streams[name])
             drawn[name] += scene.word_count
