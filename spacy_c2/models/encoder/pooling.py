@@ -8,11 +8,13 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..forks import guard_forks
+from ..memory import give_back_memory
 from ..progress import report_encoded
 from .quick import Run
 from .windows import Text, WordpieceWindows, piece_owners
 
 _WINDOWS_AT_ONCE = 5
+_WINDOWS_BETWEEN_TIDYING = 12 * _WINDOWS_AT_ONCE
 
 
 def pool_tokens(model: Any, doc: Doc, run: Run) -> Tensor:
@@ -34,6 +36,8 @@ def pool_windows(cutter: WordpieceWindows, doc: Doc, run: Run, sums: Tensor) -> 
     text = Text(doc)
     spans = cutter.windows(doc, text)
     for at in range(0, len(spans), _WINDOWS_AT_ONCE):
+        if at and at % _WINDOWS_BETWEEN_TIDYING == 0:
+            give_back_memory()
         windows: list[Tensor] = []
         pieces, tokens = [], []
         for span in spans[at : at + _WINDOWS_AT_ONCE]:
